@@ -1,0 +1,105 @@
+use crate::Error;
+
+/// A conversion from `Source`, with context from a `Scope`.
+///
+/// convgen generates most impls. One written by hand is a *hook*: it is used wherever its pair of
+/// types occurs. A scope of your own satisfies the orphan rule, so both types may be foreign.
+///
+/// ```
+/// use convgen::{ConvertFrom, Error};
+/// use std::time::Duration;
+///
+/// struct Hooks;
+///
+/// impl ConvertFrom<u64, Hooks> for Duration {
+///     fn convert_from(seconds: u64, _: &Hooks) -> Result<Self, Error> {
+///         Ok(Duration::from_secs(seconds))
+///     }
+/// }
+///
+/// assert_eq!(Duration::convert_from(90, &Hooks)?, Duration::from_secs(90));
+/// # Ok::<(), Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "no conversion from `{Source}` to `{Self}` in scope `{Scope}`",
+    note = "derive `Convert` on one of the two, or write the hook `impl ConvertFrom<{Source}, {Scope}> for {Self}`"
+)]
+pub trait ConvertFrom<Source, Scope = ()>: Sized {
+    /// Converts `source`, moving whatever does not change.
+    ///
+    /// # Errors
+    ///
+    /// When a value has no form in `Self`. The error carries the value's path in `source`.
+    fn convert_from(source: Source, scope: &Scope) -> Result<Self, Error>;
+}
+
+/// The generated body of a `manual` type, for a hand-written [`ConvertFrom`] to wrap.
+pub trait AutoConvertFrom<Source, Scope = ()>: Sized {
+    /// Converts every field that the rules cover.
+    ///
+    /// # Errors
+    ///
+    /// As [`ConvertFrom::convert_from`].
+    fn auto_convert_from(source: Source, scope: &Scope) -> Result<Self, Error>;
+}
+
+/// Both directions of one field's conversion: what the rule `with` names.
+///
+/// ```
+/// use convgen::{Adapter, Error};
+///
+/// struct Negated;
+///
+/// impl<S> Adapter<bool, bool, S> for Negated {
+///     fn to_peer(enabled: bool, _: &S) -> Result<bool, Error> {
+///         Ok(!enabled)
+///     }
+///
+///     fn from_peer(disabled: bool, _: &S) -> Result<bool, Error> {
+///         Ok(!disabled)
+///     }
+/// }
+///
+/// assert!(Negated::to_peer(false, &())?);
+/// # Ok::<(), Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not adapt `{Own}` to `{Peer}` in scope `{Scope}`",
+    note = "containers that both sides share are peeled off first, and the adapter gets what is left"
+)]
+pub trait Adapter<Own, Peer, Scope = ()> {
+    /// Converts from the version that has the rule.
+    ///
+    /// # Errors
+    ///
+    /// When `own` has no form in `Peer`.
+    fn to_peer(own: Own, scope: &Scope) -> Result<Peer, Error>;
+
+    /// Converts to the version that has the rule.
+    ///
+    /// # Errors
+    ///
+    /// When `peer` has no form in `Own`.
+    fn from_peer(peer: Peer, scope: &Scope) -> Result<Own, Error>;
+}
+
+/// Converts a value whose conversion needs no scope.
+///
+/// ```
+/// # use convgen::{ConvertFrom, Error};
+/// # struct Seconds(u64);
+/// # struct Millis(u64);
+/// # impl ConvertFrom<Seconds> for Millis {
+/// #     fn convert_from(source: Seconds, _: &()) -> Result<Self, Error> { Ok(Millis(source.0 * 1000)) }
+/// # }
+/// let millis: Millis = convgen::convert(Seconds(2))?;
+/// assert_eq!(millis.0, 2000);
+/// # Ok::<(), Error>(())
+/// ```
+///
+/// # Errors
+///
+/// As [`ConvertFrom::convert_from`].
+pub fn convert<Source, Target: ConvertFrom<Source>>(source: Source) -> Result<Target, Error> {
+    Target::convert_from(source, &())
+}
