@@ -1,0 +1,15 @@
+//! The one place that knows a version's Rust type.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+/// One registered version of a kind.
+pub(crate) struct Version {
+    pub(crate) name: String,
+}
+
+impl Version {
+    pub(crate) fn of<T: Serialize + DeserializeOwned + 'static>(name: String) -> Self {
+        Self { name }
+    }
+}

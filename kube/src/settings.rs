@@ -1,0 +1,91 @@
+/// The annotation that holds the stash, unless [`Settings::annotation`] names another.
+///
+/// A controller that copies annotations to child objects must leave this one out.
+pub const DEFAULT_ANNOTATION: &str = "convgen/stash";
+
+/// The most bytes that an API server accepts in one object's annotations, keys included.
+pub const ANNOTATION_LIMIT: usize = 256 * 1024;
+
+/// How a [`Registry`](crate::Registry) keeps what a conversion would lose.
+///
+/// ```
+/// use convgen_kube::{Overflow, Registry, Settings};
+///
+/// let settings = Settings::new()
+///     .annotation("example.com/conversion")
+///     .overflow(Overflow::DropLargest);
+/// let registry = Registry::with_settings(settings)?;
+/// assert_eq!(registry.annotation(), Some("example.com/conversion"));
+/// # Ok::<(), convgen_kube::SetupError>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Settings {
+    pub(crate) annotation: String,
+    pub(crate) stash: bool,
+    pub(crate) annotation_limit: usize,
+    pub(crate) overflow: Overflow,
+    pub(crate) read_cluster_api_annotation: bool,
+}
+
+/// What happens when the stash does not fit in an object's annotations.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Overflow {
+    /// The conversion fails, with a message that names the largest paths.
+    #[default]
+    Fail,
+    /// The largest paths are dropped and logged, until the rest fits.
+    DropLargest,
+}
+
+impl Settings {
+    /// The defaults: a stash in [`DEFAULT_ANNOTATION`], and an error when it does not fit.
+    pub fn new() -> Self {
+        Self {
+            annotation: DEFAULT_ANNOTATION.to_owned(),
+            stash: true,
+            annotation_limit: ANNOTATION_LIMIT,
+            overflow: Overflow::Fail,
+            read_cluster_api_annotation: false,
+        }
+    }
+
+    /// Keeps the stash under this key. Stashes stored under another key are no longer read.
+    pub fn annotation(mut self, key: impl Into<String>) -> Self {
+        self.annotation = key.into();
+        self
+    }
+
+    /// With `false`, no stash is read or written, and what a version cannot hold is lost.
+    pub fn stash(mut self, enabled: bool) -> Self {
+        self.stash = enabled;
+        self
+    }
+
+    /// The size of all annotations together past which the stash overflows.
+    ///
+    /// The default is [`ANNOTATION_LIMIT`]. A lower one leaves room for annotations added later.
+    pub fn annotation_limit(mut self, bytes: usize) -> Self {
+        self.annotation_limit = bytes;
+        self
+    }
+
+    /// What happens past the [limit](Self::annotation_limit).
+    pub fn overflow(mut self, overflow: Overflow) -> Self {
+        self.overflow = overflow;
+        self
+    }
+
+    /// With `true`, `cluster.x-k8s.io/conversion-data` from a Go webhook is read and removed.
+    pub fn read_cluster_api_annotation(mut self, enabled: bool) -> Self {
+        self.read_cluster_api_annotation = enabled;
+        self
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self::new()
+    }
+}
