@@ -3,7 +3,11 @@
 mod erased;
 mod error;
 mod kind;
+#[cfg(feature = "cli")]
+mod manifest;
 mod metadata;
+#[cfg(feature = "cli")]
+mod program;
 mod registry;
 mod review;
 mod settings;
@@ -12,6 +16,8 @@ mod typed;
 pub use error::{ConvertError, ErrorKind, NotAReview, SetupError};
 pub use kind::{Kind, RegisteredKind};
 pub use metadata::Metadata;
+#[cfg(feature = "cli")]
+pub use program::run;
 pub use registry::{Lossy, Registry};
 pub use review::{ObjectOutcome, Reviewed};
 pub use settings::{ANNOTATION_LIMIT, DEFAULT_ANNOTATION, Overflow, Settings};

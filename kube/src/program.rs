@@ -1,0 +1,109 @@
+//! The command line over a registry.
+
+mod convert;
+
+use std::fmt::Write as _;
+use std::io::{self, Write as _};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::Registry;
+
+/// How a command ends. Each line of an error that is not indented is printed as one error.
+pub(crate) type Outcome = Result<(), Box<dyn std::error::Error>>;
+
+/// Converts Kubernetes objects between API versions
+#[derive(Parser)]
+#[command(arg_required_else_help = true)]
+struct Program {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Convert(convert::Convert),
+}
+
+/// Runs the process's command line over a registry. `--help` lists its commands.
+///
+/// The exit code is 0 on success, 1 after an error and 2 for a wrong command line.
+///
+/// ```no_run
+/// use std::process::ExitCode;
+///
+/// use convgen_kube::{Kind, Registry, SetupError};
+/// # #[derive(serde::Serialize, serde::Deserialize)]
+/// # struct Widget {}
+///
+/// fn main() -> Result<ExitCode, SetupError> {
+///     let widget = Kind::hub::<Widget>("example.com", "Widget", "v2");
+///     Ok(convgen_kube::run(Registry::new().register(widget)?))
+/// }
+/// ```
+#[must_use]
+pub fn run(registry: Registry) -> ExitCode {
+    let matches = Program::command()
+        .after_help(kinds(&registry))
+        .get_matches();
+    let program = Program::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let outcome = match program.command {
+        Command::Convert(command) => command.run(&registry),
+    };
+    let Err(error) = outcome else {
+        return ExitCode::SUCCESS;
+    };
+    for line in error.to_string().lines() {
+        report(if line.starts_with(' ') { "" } else { "error: " }, line);
+    }
+    ExitCode::FAILURE
+}
+
+fn kinds(registry: &Registry) -> String {
+    let mut text = String::from("Kinds, each with its hub first:");
+    for kind in registry.kinds() {
+        let versions = kind.versions().collect::<Vec<_>>().join(", ");
+        let _ = write!(text, "\n  {} ({}): {versions}", kind.kind(), kind.group());
+    }
+    text
+}
+
+/// Writes to standard output. A reader that has seen enough, such as `head`, is no error.
+pub(crate) fn print(text: &str) -> Outcome {
+    let mut out = io::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(format!("cannot write the output: {error}").into())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes a warning to standard error.
+pub(crate) fn warn(message: &str) {
+    for line in message.lines() {
+        report(
+            if line.starts_with(' ') {
+                ""
+            } else {
+                "warning: "
+            },
+            line,
+        );
+    }
+}
+
+/// Messages quote the user's files, whose control characters must not reach a terminal.
+fn report(label: &str, line: &str) {
+    let mut text = String::from(label);
+    for c in line.chars() {
+        if c.is_control() {
+            text.extend(c.escape_default());
+        } else {
+            text.push(c);
+        }
+    }
+    // `eprintln!` would panic on a closed pipe.
+    let _ = writeln!(io::stderr(), "{text}");
+}
