@@ -100,3 +100,24 @@ impl Debug for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// Adds a field's name to the error of a result.
+///
+/// ```
+/// use convgen::{At, Error};
+///
+/// let failed: Result<u16, Error> = Err(Error::msg("too large"));
+/// assert_eq!(failed.at("port").unwrap_err().to_string(), "port: too large");
+/// ```
+pub trait At: Sized {
+    /// Places an error inside a field, or inside a dotted path of fields.
+    #[must_use]
+    fn at(self, path: &'static str) -> Self;
+}
+
+impl<T> At for Result<T, Error> {
+    #[inline]
+    fn at(self, path: &'static str) -> Self {
+        self.map_err(|error| error.at_field(path))
+    }
+}

@@ -1,0 +1,188 @@
+//! The order in which ways are tried. The CLI's planner keeps the same order.
+
+use std::marker::PhantomData;
+
+use super::containers::{Finish, Inside, Shares, Then, Values};
+use super::ways::{Hook, IntoBox, IntoSome, Move, OutOfBox, Unscoped, Way};
+use super::{Slot, ladder};
+use crate::each::{self, Map};
+use crate::{At, ConvertFrom, Error};
+
+/// Starts the search for a field without an adapter.
+#[inline]
+pub fn search<A, B, S>(_: Slot<A>, _: Slot<B>, _: &S) -> Identical<A, B, Plain<S>, Finish> {
+    Identical::default()
+}
+
+/// Starts the search for a field with the adapter `W`.
+#[inline]
+pub fn adapt<W, A, B, S>(_: Slot<A>, _: Slot<B>, _: &S) -> SameKeys<A, B, With<W, S>, Finish> {
+    SameKeys::default()
+}
+
+/// Which ladder the types inside a container climb.
+pub trait Mode {
+    type Scope;
+    type Probe<A, B, T: Then>: Default;
+}
+
+pub struct Plain<S>(PhantomData<S>);
+pub struct With<W, S>(PhantomData<(W, S)>);
+
+impl<S> Mode for Plain<S> {
+    type Scope = S;
+    type Probe<A, B, T: Then> = Identical<A, B, Self, T>;
+}
+
+impl<W, S> Mode for With<W, S> {
+    type Scope = S;
+    type Probe<A, B, T: Then> = SameKeys<A, B, Self, T>;
+}
+
+ladder!(<A, B, M, T> Identical, Hooked, HookedUnscoped, Shared, Unboxed, Boxed, Wrapped, Unwrapped, Missing);
+ladder!(<A, B, M, T> SameKeys, SameValues, Peeled, Adapted, AdaptedUnscoped, Unadapted);
+
+macro_rules! steps {
+    ($([$($params:tt)*] $probe:ty => $next:ty;)*) => {$(
+        impl<T: Then, $($params)*> $probe {
+            #[inline]
+            pub fn step(&self) -> $next {
+                Default::default()
+            }
+        }
+    )*};
+}
+
+steps! {
+    [A, M] Identical<A, A, M, T> => T::Next<Move>;
+    [A, B: ConvertFrom<A, S>, S] Hooked<A, B, Plain<S>, T> => T::Next<Hook>;
+    [A, B: ConvertFrom<A>, M] HookedUnscoped<A, B, M, T> => T::Next<Unscoped<Hook>>;
+    [A: Shares<B>, B, M: Mode] Shared<A, B, M, T> => A::Probe<M, T>;
+    [A, B, M] Unboxed<Box<A>, B, M, T> => Identical<A, B, M, Inside<OutOfBox, T>>;
+    [A, B, M] Boxed<A, Box<B>, M, T> => Identical<A, B, M, Inside<IntoBox, T>>;
+    [A, B, M] Wrapped<A, Option<B>, M, T> => Identical<A, B, M, Inside<IntoSome, T>>;
+
+    [A: Map + Shares<B>, B: Map<Key = A::Key>, M: Mode] SameKeys<A, B, M, T> => A::Probe<M, T>;
+    [A: Map, B: Map<Value = A::Value>, M: Mode] SameValues<A, B, M, T> =>
+        M::Probe<A::Key, B::Key, Values<A::Key, A::Value, A::Value, Plain<M::Scope>, T>>;
+    [A: Shares<B>, B, M: Mode] Peeled<A, B, M, T> => A::Probe<M, T>;
+    [A, B, W: Way<A, B, S>, S] Adapted<A, B, With<W, S>, T> => T::Next<W>;
+    [A, B, W: Way<A, B, ()>, S] AdaptedUnscoped<A, B, With<W, S>, T> => T::Next<Unscoped<W>>;
+}
+
+// The bounds below never hold when these steps are reached. They are there for their messages.
+
+impl<A, B, M, T> Unwrapped<Option<A>, B, M, T> {
+    pub fn step(&self) -> Stuck
+    where
+        Option<A>: AlwaysPresent<B>,
+    {
+        Stuck
+    }
+}
+
+impl<A, B, S, T> Missing<A, B, Plain<S>, T> {
+    pub fn step(&self) -> Stuck
+    where
+        (A, B): Converts<A, B, S>,
+    {
+        Stuck
+    }
+
+    pub fn run<Source, Target>(&self, _: Source, _: &S, path: &'static str) -> Result<Target, Error>
+    where
+        A: WithinReach<B>,
+    {
+        Err(Error::msg("no conversion").at_field(path))
+    }
+}
+
+impl<A, B, W, S, T> Unadapted<A, B, With<W, S>, T> {
+    pub fn step(&self) -> Stuck
+    where
+        W: Way<A, B, S>,
+    {
+        Stuck
+    }
+
+    pub fn run<Source, Target>(&self, _: Source, _: &S, path: &'static str) -> Result<Target, Error>
+    where
+        A: WithinReach<B>,
+    {
+        Err(Error::msg("no conversion").at_field(path))
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` can be `None`, but `{B}` needs a value",
+    label = "this field is optional in one version only",
+    note = "add `#[convert(default)]`, `#[convert(default = ...)]` or `#[convert(required)]`"
+)]
+pub trait AlwaysPresent<B> {}
+
+#[diagnostic::on_unimplemented(
+    message = "no conversion from `{A}` to `{B}` in scope `{S}`",
+    label = "this field's type differs between the versions",
+    note = "derive `Convert` on one of the two, or write the hook `impl ConvertFrom<{A}, {S}> for {B}`",
+    note = "or name an adapter, such as `#[convert(with = convgen::adapt::Checked)]` for numbers",
+    note = "if the hook has another scope, name it on this type: `#[convert(scope = ...)]`"
+)]
+pub trait Converts<A, B, S> {}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` and `{B}` lie deeper in containers than the derive looks",
+    note = "write the field's containers out in place of a type alias, or write a hook for the whole field"
+)]
+pub trait WithinReach<B> {}
+
+/// The end of a search that has reported its error, so that no second error follows.
+pub struct Stuck;
+
+impl Stuck {
+    pub fn step(self) -> Self {
+        self
+    }
+
+    pub fn run<A, B, S>(self, _: A, _: &S, path: &'static str) -> Result<B, Error> {
+        Err(Error::msg("no conversion").at_field(path))
+    }
+}
+
+/// The end of a search.
+pub struct Found<W>(PhantomData<fn() -> W>);
+
+impl<W> Default for Found<W> {
+    #[inline]
+    fn default() -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<W> Found<W> {
+    #[inline]
+    pub fn step(self) -> Self {
+        self
+    }
+
+    /// Converts a field's value. An empty path adds nothing to an error.
+    #[inline]
+    pub fn run<A, B, S>(self, source: A, scope: &S, path: &'static str) -> Result<B, Error>
+    where
+        W: Way<A, B, S>,
+    {
+        let result = W::run(source, scope);
+        if path.is_empty() { result } else { result.at(path) }
+    }
+}
+
+impl<B> Slot<B> {
+    /// Converts a value that may be absent to this slot's type.
+    #[inline]
+    pub fn each<A>(
+        self,
+        source: Option<A>,
+        convert: impl FnOnce(A) -> Result<B, Error>,
+    ) -> Result<Option<B>, Error> {
+        each::option(source, convert)
+    }
+}
