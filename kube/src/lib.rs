@@ -8,8 +8,11 @@ mod manifest;
 mod metadata;
 #[cfg(feature = "cli")]
 mod program;
+mod reference;
 mod registry;
 mod review;
+#[cfg(feature = "server")]
+pub mod server;
 mod settings;
 mod typed;
 
@@ -18,6 +21,7 @@ pub use kind::{Kind, RegisteredKind};
 pub use metadata::Metadata;
 #[cfg(feature = "cli")]
 pub use program::run;
+pub use reference::{GroupKind, Reference};
 pub use registry::{Lossy, Registry};
 pub use review::{ObjectOutcome, Reviewed};
 pub use settings::{ANNOTATION_LIMIT, DEFAULT_ANNOTATION, Overflow, Settings};

@@ -1,6 +1,9 @@
 //! The command line over a registry.
 
 mod convert;
+mod crd;
+#[cfg(feature = "server")]
+mod serve;
 
 use std::fmt::Write as _;
 use std::io::{self, Write as _};
@@ -24,6 +27,9 @@ struct Program {
 #[derive(Subcommand)]
 enum Command {
     Convert(convert::Convert),
+    Crd(crd::Crd),
+    #[cfg(feature = "server")]
+    Serve(serve::Serve),
 }
 
 /// Runs the process's command line over a registry. `--help` lists its commands.
@@ -50,6 +56,9 @@ pub fn run(registry: Registry) -> ExitCode {
     let program = Program::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let outcome = match program.command {
         Command::Convert(command) => command.run(&registry),
+        Command::Crd(command) => command.run(&registry),
+        #[cfg(feature = "server")]
+        Command::Serve(command) => command.run(registry),
     };
     let Err(error) = outcome else {
         return ExitCode::SUCCESS;

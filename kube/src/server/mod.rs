@@ -1,0 +1,29 @@
+//! The conversion webhook: a tower service to mount in a server of your own, and a server for it.
+//!
+//! ```no_run
+//! use convgen_kube::Registry;
+//! use convgen_kube::server::{Server, Webhook};
+//!
+//! async fn serve(registry: Registry, stop: impl Future<Output = ()>) -> std::io::Result<()> {
+//!     let server = Server::bind("127.0.0.1:9443", Webhook::new(registry)).await?;
+//!     server.tls("tls.crt", "tls.key")?.run(stop).await;
+//!     Ok(())
+//! }
+//! ```
+
+mod buffers;
+mod connection;
+mod limits;
+mod listener;
+mod metrics;
+mod refusal;
+mod reply;
+mod routes;
+mod tls;
+mod upload;
+mod webhook;
+
+pub use limits::Limits;
+pub use listener::Server;
+pub use reply::ReplyBody;
+pub use webhook::Webhook;
