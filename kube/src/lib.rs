@@ -3,7 +3,7 @@
 mod erased;
 mod error;
 mod kind;
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", feature = "testkit"))]
 mod manifest;
 mod metadata;
 #[cfg(feature = "cli")]
@@ -14,6 +14,8 @@ mod review;
 #[cfg(feature = "server")]
 pub mod server;
 mod settings;
+#[cfg(feature = "testkit")]
+pub mod testkit;
 mod typed;
 
 pub use error::{ConvertError, ErrorKind, NotAReview, SetupError};

@@ -1,0 +1,113 @@
+//! Texts: free ones, those in the forms that Kubernetes APIs parse, and those that match a pattern.
+
+use fastrand::Rng;
+use regex_syntax::hir::{Class, Hir, HirKind};
+
+pub(super) const DURATIONS: &[&str] = &["10s", "5m0s", "300s", "90m", "1h30m0s", "1500ms", "0s"];
+pub(super) const TIMES: &[&str] = &[
+    "2024-02-29T10:15:00Z",
+    "1999-12-31T23:59:59Z",
+    "2031-07-01T00:00:00Z",
+];
+pub(super) const DATES: &[&str] = &["2024-02-29", "1999-12-31"];
+pub(super) const BASE64: &[&str] = &["aGVsbG8=", "AAEC/w==", "YQ=="];
+pub(super) const UUIDS: &[&str] = &[
+    "6f1c2a9e-3b7d-4c58-9e21-0a4d5b6c7e8f",
+    "00000000-0000-4000-8000-000000000001",
+];
+pub(super) const IPV4: &[&str] = &["192.0.2.1", "198.51.100.27"];
+pub(super) const IPV6: &[&str] = &["2001:db8::1", "2001:db8:1::27"];
+pub(super) const CIDRS: &[&str] = &["192.0.2.0/24", "198.51.100.0/28"];
+pub(super) const URLS: &[&str] = &["https://example.com/a", "http://example.org:8080/b?c=d"];
+
+/// What to try where free text is refused. A form's first text stands for the form.
+pub(in crate::testkit) const FORMS: &[&[&str]] = &[
+    &[
+        "alpha", "bravo", "charlie", "delta", "echo", "foxtrot", "golf", "hotel",
+    ],
+    DURATIONS,
+    &["2Gi", "512Mi", "1536Mi", "1G", "100m", "4"],
+    &["42", "1", "0", "8080", "-7"],
+    TIMES,
+    &["2024-02-29T10:15:00.000001Z", "1999-12-31T23:59:59.500000Z"],
+    &[
+        "example.com/v1",
+        "apps/v1",
+        "infra.example.org/v1beta2",
+        "v1",
+    ],
+    &["25%", "100%", "0%"],
+    &["true", "false"],
+    &["v1.33.1", "v0.2.0"],
+    &["1.33.1", "0.2.0"],
+    IPV4,
+    IPV6,
+    CIDRS,
+    &["192.0.2.1:443", "example.com:8080"],
+    URLS,
+    UUIDS,
+    BASE64,
+    DATES,
+    &["a=b", "tier=web,zone=east"],
+    &["0 3 * * *", "*/5 * * * *"],
+    &[r#"{"a":1}"#, "{}"],
+];
+
+pub(super) fn word(rng: &mut Rng) -> String {
+    (0..rng.usize(3..8)).map(|_| rng.lowercase()).collect()
+}
+
+pub(super) fn free(rng: &mut Rng) -> String {
+    match rng.u8(..24) {
+        0 => String::new(),
+        1 => format!("{} \"é\\\n🦀", word(rng)),
+        2 | 3 => format!("{}-{}.{}", rng.uppercase(), word(rng), rng.u8(..)),
+        _ => word(rng),
+    }
+}
+
+/// Appends a text that `pattern` matches, with about `repeats` rounds of each repetition.
+pub(super) fn matching(pattern: &Hir, repeats: u32, rng: &mut Rng, text: &mut String) {
+    match pattern.kind() {
+        HirKind::Empty | HirKind::Look(_) => {}
+        HirKind::Literal(literal) => text.push_str(&String::from_utf8_lossy(&literal.0)),
+        HirKind::Class(class) => text.extend(member(class, rng)),
+        HirKind::Repetition(repetition) => {
+            let most = repetition
+                .max
+                .unwrap_or(u32::MAX)
+                .min(repetition.min.saturating_add(repeats));
+            for _ in 0..rng.u32(repetition.min..=most) {
+                matching(&repetition.sub, repeats, rng, text);
+            }
+        }
+        HirKind::Capture(capture) => matching(&capture.sub, repeats, rng, text),
+        HirKind::Concat(parts) => {
+            for part in parts {
+                matching(part, repeats, rng, text);
+            }
+        }
+        HirKind::Alternation(choices) => {
+            matching(&choices[rng.usize(..choices.len())], repeats, rng, text);
+        }
+    }
+}
+
+/// Visible ASCII where the class has any, since Go's `\d` and `\w` hold nothing else.
+fn member(class: &Class, rng: &mut Rng) -> Option<char> {
+    let ranges: Vec<_> = match class {
+        Class::Unicode(class) => class
+            .iter()
+            .map(|range| range.start()..=range.end())
+            .collect(),
+        Class::Bytes(class) => class
+            .iter()
+            .map(|range| char::from(range.start())..=char::from(range.end()))
+            .collect(),
+    };
+    let visible: Vec<_> = (' '..='~')
+        .filter(|c| ranges.iter().any(|range| range.contains(c)))
+        .collect();
+    rng.choice(visible)
+        .or_else(|| Some(*ranges.first()?.start()))
+}
