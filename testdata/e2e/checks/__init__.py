@@ -1,0 +1,1 @@
+"""What must hold against a real API server."""

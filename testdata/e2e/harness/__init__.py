@@ -1,0 +1,1 @@
+"""Starts and drives the programs under test."""

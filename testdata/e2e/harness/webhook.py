@@ -1,0 +1,61 @@
+"""A convgen program's `serve` and `crd` commands."""
+
+from __future__ import annotations
+
+import http.client
+import re
+from pathlib import Path
+
+from .certificates import Identity
+from .process import Process
+from .programs import output
+
+
+class Webhook:
+    """Serves over TLS on a loopback port, which it keeps through a restart."""
+
+    def __init__(self, program: Path, folder: Path, *flags: str) -> None:
+        self.program = program
+        self.identity = Identity.create(folder, program.name)
+        self.port = 0
+        tls = ("--tls-cert", self.identity.certificate, "--tls-key", self.identity.key)
+        self._command = (program, "serve", *flags, *tls)
+        self._log = folder / f"{program.name}.log"
+
+    def __enter__(self) -> Webhook:
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.process.kill()
+
+    def start(self) -> None:
+        self.process = Process([*self._command, "--listen", f"127.0.0.1:{self.port}"], self._log)
+        try:
+            line = re.compile(r"^listening on https://127\.0\.0\.1:(\d+)\n", re.MULTILINE)
+            self.port = int(self.process.wait_until("listening", lambda: line.search(self._log.read_text()))[1])
+        except BaseException:
+            self.process.kill()
+            raise
+
+    def terminate(self) -> int:
+        """Stops it with SIGTERM, and gives its exit code."""
+        self.process.child.terminate()
+        return self.process.child.wait(timeout=40)
+
+    def connect(self, trusting: Identity | None = None) -> http.client.HTTPSConnection:
+        context = (trusting or self.identity).trust()
+        return http.client.HTTPSConnection("127.0.0.1", self.port, context=context, timeout=60)
+
+    def status_of(self, path: str, trusting: Identity | None = None) -> int:
+        connection = self.connect(trusting)
+        try:
+            connection.request("GET", path)
+            return connection.getresponse().status
+        finally:
+            connection.close()
+
+    def crds(self, *files: Path) -> str:
+        """The CRDs in these files as YAML, pointed at this webhook."""
+        url = f"https://127.0.0.1:{self.port}/convert"
+        return output(self.program, "crd", "--url", url, "--ca-bundle", self.identity.certificate, *files)

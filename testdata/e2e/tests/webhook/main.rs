@@ -1,0 +1,11 @@
+//! The webhook as its clients and operators meet it: a process on a loopback port.
+
+mod client;
+mod crd;
+mod lifecycle;
+mod limits;
+mod mounted;
+mod observability;
+mod program;
+mod reviews;
+mod tls;

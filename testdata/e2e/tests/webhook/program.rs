@@ -1,0 +1,107 @@
+//! Runs the fixture's binary.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::SocketAddr;
+use std::process::{Child, Command, Output, Stdio};
+use std::time::{Duration, Instant};
+
+use tempfile::NamedTempFile;
+
+fn command() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_widget-webhook"));
+    command.env_remove("RUST_LOG").stdout(Stdio::piped());
+    command
+}
+
+pub fn run(arguments: &[&str], input: &str) -> Output {
+    let mut command = command();
+    command
+        .args(arguments)
+        .stdin(Stdio::piped())
+        .stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    // A program that refuses its flags never reads.
+    let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+    child.wait_with_output().unwrap()
+}
+
+/// The error output of a run that must fail and print nothing else.
+pub fn failure(arguments: &[&str], input: &str) -> String {
+    let output = run(arguments, input);
+    assert!(matches!(output.status.code(), Some(1 | 2)), "{output:?}");
+    assert_eq!(output.stdout, b"");
+    String::from_utf8(output.stderr).unwrap()
+}
+
+pub struct Serving {
+    pub address: SocketAddr,
+    child: Child,
+    log: NamedTempFile,
+}
+
+pub fn serve(flags: &[&str]) -> Serving {
+    let log = NamedTempFile::new().unwrap();
+    let mut command = command();
+    command
+        .args(["serve", "--listen", "127.0.0.1:0"])
+        .args(flags);
+    let mut child = command.stderr(log.reopen().unwrap()).spawn().unwrap();
+    let mut line = String::new();
+    let mut output = BufReader::new(child.stdout.take().unwrap());
+    output.read_line(&mut line).unwrap();
+    let (_, address) = line.trim_end().split_once("://").expect("an address");
+    let address = address.parse().unwrap();
+    Serving {
+        address,
+        child,
+        log,
+    }
+}
+
+impl Serving {
+    pub fn log(&self) -> String {
+        std::fs::read_to_string(&self.log).unwrap()
+    }
+
+    pub async fn logs(&self, text: &str, times: usize) {
+        eventually(text, async || self.log().matches(text).count() >= times).await;
+    }
+
+    pub async fn terminate(&self) {
+        let kill = format!("kill -TERM {}", self.child.id());
+        assert!(
+            Command::new("sh")
+                .args(["-c", &kill])
+                .status()
+                .unwrap()
+                .success()
+        );
+        self.logs("stopping", 1).await;
+    }
+
+    pub async fn exits_cleanly(&mut self) {
+        eventually("the exit", async || {
+            self.child.try_wait().unwrap().is_some()
+        })
+        .await;
+        assert!(self.child.wait().unwrap().success());
+    }
+}
+
+impl Drop for Serving {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// Far above any wait that is expected, and below the server's default timeouts.
+pub const DEADLINE: Duration = Duration::from_secs(20);
+
+pub async fn eventually(what: &str, mut holds: impl AsyncFnMut() -> bool) {
+    let start = Instant::now();
+    while !holds().await {
+        assert!(start.elapsed() < DEADLINE, "waited in vain for {what}");
+        tokio::time::sleep(Duration::from_millis(20)).await;
+    }
+}
