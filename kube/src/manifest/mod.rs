@@ -53,15 +53,27 @@ struct Fault {
     message: String,
 }
 
+/// What messages call a file.
+pub(crate) fn name(path: &Path) -> String {
+    if path == Path::new("-") {
+        "<stdin>".to_owned()
+    } else {
+        path.display().to_string()
+    }
+}
+
 /// Reads a file, or standard input for `-`.
 pub(crate) fn read(path: &Path) -> Result<Vec<Document>, String> {
-    let (name, bytes) = if path == Path::new("-") {
+    let bytes = if path == Path::new("-") {
         let mut bytes = Vec::new();
-        let outcome = std::io::stdin().lock().read_to_end(&mut bytes);
-        ("<stdin>".to_owned(), outcome.map(|_| bytes))
+        std::io::stdin()
+            .lock()
+            .read_to_end(&mut bytes)
+            .map(|_| bytes)
     } else {
-        (path.display().to_string(), std::fs::read(path))
+        std::fs::read(path)
     };
+    let name = name(path);
     let bytes = bytes.map_err(|error| format!("cannot read {name}: {error}"))?;
     parse(&name, &bytes)
 }
@@ -79,7 +91,7 @@ pub(crate) fn parse(file: &str, bytes: &[u8]) -> Result<Vec<Document>, String> {
     for (line, section) in sections(&text) {
         reader.section(line, section).map_err(|fault| {
             let place = reader.next_place(line + fault.line - 1);
-            format!("{place}: {}", fault.message)
+            format!("{place}: {}{}", fault.message, likely_cause(section))
         })?;
     }
     Ok(reader.documents)
@@ -170,6 +182,12 @@ impl Reader<'_> {
             self.push(first_line, Value::Null, Vec::new(), Some(text));
             return Ok(());
         }
+        if text.trim_start().starts_with("//") {
+            return Err(Fault {
+                line: 1,
+                message: "this is neither JSON nor YAML".into(),
+            });
+        }
         if !text.trim_start().starts_with('{') {
             return self.yaml(first_line, text);
         }
@@ -183,14 +201,28 @@ impl Reader<'_> {
         }
         let json_count = std::mem::replace(&mut self.count, count);
         self.documents.truncate(kept);
-        self.yaml(first_line, text).map_err(|yaml_fault| {
-            if text.trim_start()[1..].trim_start().starts_with('"') {
-                self.count = json_count;
-                json_fault
-            } else {
-                yaml_fault
-            }
-        })
+        let outcome = self.yaml(first_line, text);
+        if !text.trim_start()[1..].trim_start().starts_with(['"', '/']) {
+            return outcome;
+        }
+        if outcome.is_err() {
+            self.count = json_count;
+            return Err(json_fault);
+        }
+        if let Some(Document {
+            place, warnings, ..
+        }) = self.documents.get_mut(kept)
+        {
+            let place = Place {
+                line: first_line + json_fault.line - 1,
+                ..place.clone()
+            };
+            warnings.push(format!(
+                "{place}: {}; reading it as YAML, as kubectl does",
+                json_fault.message
+            ));
+        }
+        Ok(())
     }
 
     fn json(&mut self, first_line: usize, text: &str) -> Result<(), Fault> {
@@ -210,7 +242,8 @@ impl Reader<'_> {
     }
 
     fn yaml(&mut self, first_line: usize, text: &str) -> Result<(), Fault> {
-        let parsed = yaml::parse(text, &mut self.budget)?;
+        // YAML 1.1 has one more line break than the parser knows.
+        let parsed = yaml::parse(&text.replace('\u{85}', "\n"), &mut self.budget)?;
         // kubectl refuses directives, and anything after `---` but a comment.
         let is_marked = text.lines().any(|line| line.starts_with("---"));
         let text = (parsed.len() == 1 && !is_marked).then_some(text);
@@ -264,5 +297,22 @@ fn json_fault(error: &serde_json::Error) -> Fault {
     Fault {
         line: error.line().max(1),
         message: format!("invalid JSON in column {}: {cause}", error.column()),
+    }
+}
+
+/// Slips from copying and pasting, which a parser's message would not name.
+fn likely_cause(text: &str) -> &'static str {
+    let has_line = |start: &str| {
+        text.lines()
+            .any(|line| line.trim_start().starts_with(start))
+    };
+    if has_line("```") {
+        "; is a Markdown fence (```) left in the file?"
+    } else if has_line("//") {
+        "; note that `//` starts no comment in JSON or YAML"
+    } else if text.contains('\u{a0}') {
+        "; does a no-break space (U+00A0) stand for a space?"
+    } else {
+        ""
     }
 }

@@ -149,6 +149,27 @@ fn errors_name_the_file_the_line_and_the_document() {
 }
 
 #[test]
+fn json_that_only_yaml_can_read_gets_a_warning() {
+    let documents = parse("a.json", b"{\"a\": 1,\n\"b\": NaN}").unwrap();
+    assert_eq!(documents[0].value, json!({"a": 1, "b": "NaN"}));
+    assert!(documents[0].warnings[0].starts_with("a.json:2: document 1: invalid JSON"));
+}
+
+#[test]
+fn what_yaml_1_2_would_read_differently_is_not_misread() {
+    assert_eq!(value("'a\u{85} b'"), "a b");
+    assert!(error("é: [fd00::, b]").contains("`fd00::` is a text to kubectl"));
+    assert_eq!(value("[a:b, c: ]"), json!(["a:b", {"c": null}]));
+}
+
+#[test]
+fn slips_from_pasting_are_named() {
+    assert!(error("```yaml\na: 1\n```").contains("Markdown fence"));
+    assert!(error("// note\n{\"a\": 1}").contains("`//` starts no comment"));
+    assert!(error("a:\u{a0}1\nb: 2").contains("no-break space"));
+}
+
+#[test]
 fn nesting_and_aliases_are_bounded() {
     let nested =
         |depth: usize, inside: &str| format!("{}{inside}{}", "[".repeat(depth), "]".repeat(depth));

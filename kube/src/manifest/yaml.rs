@@ -67,6 +67,7 @@ pub(super) fn parse(text: &str, budget: &mut Budget) -> Result<Vec<Parsed>, Faul
             text,
             granit_parser::options! { emit_comments: false },
         ),
+        text,
         line: 1,
         anchors: HashMap::new(),
         warnings: Vec::new(),
@@ -80,6 +81,7 @@ pub(super) fn parse(text: &str, budget: &mut Budget) -> Result<Vec<Parsed>, Faul
 
 struct Builder<'a> {
     parser: Parser<'a, StrInput<'a>>,
+    text: &'a str,
     /// Of the latest event, which is where any error is.
     line: usize,
     anchors: HashMap<usize, Value>,
@@ -107,6 +109,19 @@ impl<'a> Builder<'a> {
         match self.parser.next_event().ok_or("the YAML ends early")? {
             Ok((event, span)) => {
                 self.line = span.start.line();
+                if let Some((
+                    word,
+                    ScalarStyle::Plain {
+                        implicit: false, ..
+                    },
+                )) = event.scalar()
+                    && let Some(rest) = span.end.byte_offset().and_then(|end| self.text.get(end..))
+                    && matches!(rest.as_bytes(), [b':', b',' | b']' | b'}', ..])
+                {
+                    return Err(format!(
+                        "`{word}:` is a text to kubectl and a key in YAML 1.2; put it in quotes, or add a space"
+                    ));
+                }
                 Ok(event)
             }
             Err(error) => {

@@ -43,6 +43,11 @@ impl Convert {
             }
             match manifest::read(file) {
                 Ok(mut documents) => {
+                    if documents.iter().all(|document| document.value.is_null()) {
+                        converter
+                            .warnings
+                            .push(format!("{} holds no objects", manifest::name(file)));
+                    }
                     for document in &mut documents {
                         converter.document(document);
                     }
