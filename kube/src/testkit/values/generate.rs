@@ -258,6 +258,9 @@ impl<'a> Generator<'a> {
     }
 
     fn fields(&mut self, fields: &[Field], min_fields: usize) -> Option<Value> {
+        // The order changes, so that the same fields are not always the ones past `MAX_VALUES`.
+        let mut fields: Vec<_> = fields.iter().collect();
+        self.rng.shuffle(&mut fields);
         let mut object = Map::new();
         for (
             index,

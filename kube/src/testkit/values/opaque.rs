@@ -13,11 +13,12 @@ use super::repair::{MAX_DEPTH, Repairer, SOME_KEY, is_hole};
 use super::shape::{ANY_LENGTH, Field, Shape};
 use super::text;
 use super::trace::{Tracer, Turn};
-use crate::testkit::path::Path;
+use crate::testkit::path::{Path, Step};
 
 /// The search for examples ends after this many attempts in a row found nothing new.
 const PATIENCE: usize = 48;
 const MAX_EXAMPLES: usize = 100;
+const MAX_OBJECTS_SEARCHED: usize = 60;
 
 impl Tracer<'_> {
     pub(super) fn opaque(&mut self) -> Shape {
@@ -43,13 +44,14 @@ impl Tracer<'_> {
         shapes.extend(Some(self.text()).filter(|shape| !matches!(shape, Shape::Unknown(_))));
 
         let mut repairer = Repairer::new(self);
-        let mut examples =
-            repairer.examples(&Path::default(), |repairer, attempt| match attempt % 6 {
+        let mut examples = repairer.examples(&Path::default(), PATIENCE, |repairer, attempt| {
+            match attempt % 6 {
                 0 => Some(repairer.hole()),
                 1 => Some(json!([repairer.hole()])),
                 2 => Some(json!({SOME_KEY: repairer.hole()})),
                 _ => Some(json!({})),
-            });
+            }
+        });
         // serde reads a struct from a list too, which no API means. A real list takes any number of items.
         examples.retain(|example| match example {
             Value::Array(items) => {
@@ -69,16 +71,17 @@ impl Tracer<'_> {
     }
 }
 
-impl Repairer<'_, '_> {
+impl<'a> Repairer<'_, 'a> {
     /// Accepted values, each of which shows something new below `place`.
     fn examples(
         &mut self,
         place: &Path,
+        patience: usize,
         start: impl Fn(&mut Self, usize) -> Option<Value>,
     ) -> Vec<Value> {
         let (mut examples, mut seen) = (Vec::new(), HashSet::new());
         let (mut attempt, mut last_find) = (0, 0);
-        while attempt < last_find + PATIENCE && examples.len() < MAX_EXAMPLES {
+        while attempt < last_find + patience && examples.len() < MAX_EXAMPLES {
             if let Some(example) = start(self, attempt).and_then(|start| self.repair(start)) {
                 let example = self.without_needless_fields(example, place);
                 let known = seen.len();
@@ -99,7 +102,7 @@ impl Repairer<'_, '_> {
             let parent = path.and_parents().nth(1).unwrap_or_default();
             let is_entry = *path == parent.key(SOME_KEY)
                 && self
-                    .reactions(&example, path)
+                    .reactions(&example, &parent, &[SOME_KEY])
                     .iter()
                     .any(|(is_accepted, _)| !is_accepted);
             if path.ends_in_key() && !is_entry {
@@ -114,6 +117,9 @@ impl Repairer<'_, '_> {
 
     /// The shape of the part of an accepted `example` at `path`.
     fn shape(&mut self, example: &Value, path: &Path) -> Shape {
+        if let Some(shape) = self.traced(path) {
+            return shape;
+        }
         match path.get(example).unwrap_or(&Value::Null) {
             Value::Array(items) if items.is_empty() => Shape::Tuple(Vec::new()),
             Value::Array(_) => Shape::list(self.shape(example, &path.index(0)), ANY_LENGTH),
@@ -127,7 +133,7 @@ impl Repairer<'_, '_> {
                 for name in fields.keys() {
                     shapes.push(Field::new(
                         name,
-                        self.field_shape(example, path, name),
+                        self.shape(example, &path.key(name)),
                         name != SOME_KEY,
                     ));
                 }
@@ -142,51 +148,67 @@ impl Repairer<'_, '_> {
         }
     }
 
-    fn field_shape(&mut self, example: &Value, parent: &Path, name: &str) -> Shape {
-        // A struct reads the fields beside a flattened one straight from the probe. A tag stays as it is.
-        let trace = |tracer: &mut Tracer<'_>| match tracer.request()? {
+    /// Not every child is read from a buffer: one that comes straight from the probe can be traced.
+    fn traced(&mut self, path: &Path) -> Option<Shape> {
+        let turn = match &path.0[..] {
+            [Step::Key(name)] => Turn::Value(name.clone()),
+            [Step::Index(_)] => Turn::Item(Vec::new()),
+            _ => return None,
+        };
+        self.tracer.inside(turn, |tracer| match tracer.request()? {
+            // An enum here may be the tag that the other fields depend on.
             Request::Any | Request::Ignored | Request::FieldName | Request::Enum { .. } => None,
             _ => Some(tracer.shape()),
-        };
-        let traced = parent
-            .0
-            .is_empty()
-            .then(|| self.tracer.inside(Turn::Value(name.to_owned()), trace));
-        traced
-            .flatten()
-            .unwrap_or_else(|| self.shape(example, &parent.key(name)))
+        })
+    }
+
+    fn optional_fields(&mut self, example: &Value, path: &Path) -> Vec<Field> {
+        self.tracer.shapes.has_unlisted_fields = true;
+        // In a recursive type each field found leads to as many again, so only the top level is sure to be searched.
+        self.objects_searched += 1;
+        if path.0.len() >= MAX_DEPTH
+            || (self.objects_searched > MAX_OBJECTS_SEARCHED && !path.0.is_empty())
+        {
+            return Vec::new();
+        }
+        let mut fields = Vec::new();
+        for name in self.optional_names(example, path) {
+            let place = path.key(name);
+            let shape = self.traced(&place).unwrap_or_else(|| {
+                let start = |repairer: &mut Self, _| place.with(example, Some(repairer.hole()));
+                let examples = self.examples(&place, PATIENCE / 4, start);
+                one_of(
+                    examples
+                        .iter()
+                        .map(|fuller| self.shape(fuller, &place))
+                        .collect(),
+                )
+            });
+            fields.push(Field::new(name, shape, false));
+        }
+        fields
     }
 
     /// Those of the guessed names that the object at `path` treats differently from an unknown one.
-    fn optional_fields(&mut self, example: &Value, path: &Path) -> Vec<Field> {
-        self.tracer.shapes.has_unlisted_fields = true;
-        if path.0.len() >= MAX_DEPTH {
-            return Vec::new();
-        }
-        let to_unknown = self.reactions(example, &path.key("no such field"));
+    fn optional_names(&self, example: &Value, path: &Path) -> Vec<&'a str> {
+        let to_unknown = self.reactions(example, path, &["no such field"]);
         let mut names: Vec<&str> = match to_unknown[0].1[..] {
             [Hint::UnknownField { known }] => known.to_vec(),
             _ => self.tracer.guesses.iter().map(String::as_str).collect(),
         };
-        names.retain(|name| {
-            let place = path.key(name);
-            place.get(example).is_none() && {
-                let reactions = self.reactions(example, &place);
-                reactions != to_unknown && reactions.iter().any(|(is_accepted, _)| !is_accepted)
-            }
+        names.retain(|name| path.key(name).get(example).is_none());
+        let has_a_field = |names: &[&str]| {
+            let reactions = self.reactions(example, path, names);
+            reactions != to_unknown && reactions.iter().any(|(is_accepted, _)| !is_accepted)
+        };
+        let candidates = names.chunks(16).filter(|names| {
+            to_unknown.iter().any(|(is_accepted, _)| !is_accepted) || has_a_field(names)
         });
-        let mut fields = Vec::new();
-        for name in names {
-            let place = path.key(name);
-            let examples = self.examples(&place, |repairer, _| {
-                place.with(example, Some(repairer.hole()))
-            });
-            let shapes = examples
-                .iter()
-                .map(|fuller| self.field_shape(fuller, path, name));
-            fields.push(Field::new(name, one_of(shapes.collect()), false));
-        }
-        fields
+        candidates
+            .flatten()
+            .copied()
+            .filter(|&name| has_a_field(&[name]))
+            .collect()
     }
 }
 

@@ -56,6 +56,8 @@ pub(super) struct Question {
     /// Whether the place is the key of the last entry on the way, and not its value.
     pub(super) is_about_key: bool,
     pub(super) answer: OnceCell<Answer>,
+    /// The name of the seed that reads the place.
+    pub(super) seed: OnceCell<&'static str>,
 }
 
 #[derive(Clone, Copy)]
@@ -83,6 +85,9 @@ impl<'a> Probe<'a> {
     }
 
     pub(super) fn enter<'de, S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Refusal> {
+        if let Some((question, 0)) = self.target {
+            question.seed.get_or_init(type_name::<S>);
+        }
         self.judge(seed.deserialize(self))
     }
 

@@ -29,6 +29,7 @@ fn hole_number(value: &Value) -> Option<usize> {
 
 pub(super) struct Repairer<'a, 'b> {
     pub(super) tracer: &'a mut Tracer<'b>,
+    pub(super) objects_searched: usize,
     rng: Rng,
     holes: usize,
     /// By enum: how many of its variants have had their turn.
@@ -41,6 +42,7 @@ impl<'a, 'b> Repairer<'a, 'b> {
             tracer,
             rng: Rng::with_seed(0),
             holes: 0,
+            objects_searched: 0,
             turns: HashMap::new(),
         }
     }
@@ -68,11 +70,22 @@ impl<'a, 'b> Repairer<'a, 'b> {
         None
     }
 
-    /// The answers to a text, and to a flag, at `place`. No typed field accepts both.
-    pub(super) fn reactions(&self, value: &Value, place: &Path) -> [(bool, Vec<Hint>); 2] {
+    /// The answers to a text, and to a flag, in these fields of the object at `path`. No typed field accepts both.
+    pub(super) fn reactions(
+        &self,
+        value: &Value,
+        path: &Path,
+        names: &[&str],
+    ) -> [(bool, Vec<Hint>); 2] {
         [json!(HOLE), json!(true)].map(|new| {
+            let mut object = path
+                .get(value)
+                .and_then(Value::as_object)
+                .cloned()
+                .unwrap_or_default();
+            object.extend(names.iter().map(|&name| (name.to_owned(), new.clone())));
             self.tracer
-                .offer(place.with(value, Some(new)).unwrap_or_default())
+                .offer(path.with(value, Some(object.into())).unwrap_or_default())
         })
     }
 
@@ -86,18 +99,20 @@ impl<'a, 'b> Repairer<'a, 'b> {
         };
         match hint {
             Hint::Missing(name) => {
-                let objects = paths
+                let lacks_it = |object: &Value| object.is_object() && object.get(name).is_none();
+                let notices_it = |path: &Path| {
+                    self.reactions(value, path, &[name])
+                        .iter()
+                        .any(|(_, new)| new != hints)
+                };
+                let objects: Vec<_> = paths
                     .iter()
-                    .filter(|path| path.get(value).is_some_and(Value::is_object));
-                let mut places: Vec<_> = objects.map(|parent| parent.key(name)).collect();
-                places.retain(|place| {
-                    place.get(value).is_none()
-                        && self
-                            .reactions(value, place)
-                            .iter()
-                            .any(|(_, new)| new != hints)
-                });
-                self.rng.choice(places)?.with(value, Some(self.hole()))
+                    .filter(|path| path.get(value).is_some_and(lacks_it) && notices_it(path))
+                    .collect();
+                self.rng
+                    .choice(objects)?
+                    .key(name)
+                    .with(value, Some(self.hole()))
             }
             Hint::UnknownVariant { found, known } => {
                 self.choose_variant(value, place_of(found)?, known)

@@ -45,7 +45,7 @@ pub(super) fn shapes(rust: &RustType, guesses: &BTreeSet<String>) -> Shapes {
 }
 
 impl Tracer<'_> {
-    fn ask(&self, value: Value, wants_request: bool) -> (Option<Answer>, Vec<Hint>) {
+    fn ask(&self, value: Value, wants_request: bool) -> (Question, Vec<Hint>) {
         let json = self.route.iter().rfold(value, |inner, turn| match turn {
             Turn::Value(key) => Map::from_iter([(key.clone(), inner)]).into(),
             Turn::Key => json!({key_text(&inner): 0}),
@@ -56,24 +56,32 @@ impl Tracer<'_> {
             wants_request,
             is_about_key,
             answer: OnceCell::new(),
+            seed: OnceCell::new(),
         };
         let ((), hints) =
             with_hints(|| (self.rust.probe)(Probe::new(&json, &question, self.route.len())));
-        (question.answer.into_inner(), hints)
+        (question, hints)
     }
 
     /// What the type at this place asks for.
     pub(super) fn request(&self) -> Option<Request> {
-        match self.ask(json!(0), true).0 {
+        match self.ask(json!(0), true).0.answer.into_inner() {
             Some(Answer::Asked(request)) => Some(request),
             _ => None,
         }
     }
 
+    /// The type at this place, or nothing if a function reads it: a visitor's name would not do, as all untagged enums share one.
+    fn type_name(&self) -> &'static str {
+        let seed = self.ask(json!(0), true).0.seed.into_inner();
+        seed.filter(|seed| seed.contains("PhantomData<") && !seed.contains("__"))
+            .unwrap_or_default()
+    }
+
     /// Whether the type at this place accepts a value, and its complaints, which it may have overcome.
     pub(super) fn offer(&self, value: Value) -> (bool, Vec<Hint>) {
-        let (answer, hints) = self.ask(value, false);
-        (answer == Some(Answer::Accepted), hints)
+        let (question, hints) = self.ask(value, false);
+        (question.answer.get() == Some(&Answer::Accepted), hints)
     }
 
     pub(super) fn inside<R>(&mut self, turn: Turn, work: impl FnOnce(&mut Self) -> R) -> R {
@@ -89,7 +97,7 @@ impl Tracer<'_> {
         };
         match request {
             Request::Ignored => Shape::Choice(Vec::new()),
-            Request::Any => self.opaque(),
+            Request::Any => self.named(self.type_name(), Self::opaque),
             Request::Unit | Request::UnitVariant => Shape::Choice(vec![Value::Null]),
             Request::Bool => Shape::boolean(),
             Request::Integer(range) => {
