@@ -1,5 +1,8 @@
 use std::fmt::{self, Display, Formatter};
 
+use crate::json::SyntaxError;
+use crate::object::Object;
+
 /// A mistake in what was given to a [`Registry`](crate::Registry).
 #[derive(Clone, PartialEq, Eq)]
 pub struct SetupError(pub(crate) String);
@@ -77,6 +80,13 @@ impl ConvertError {
         }
     }
 
+    pub(crate) fn of(self, object: &Object<'_>) -> Self {
+        Self {
+            object: object.describe(),
+            ..self
+        }
+    }
+
     /// The cause.
     #[must_use]
     pub fn kind(&self) -> ErrorKind {
@@ -115,6 +125,12 @@ impl Display for ConvertError {
 
 impl std::error::Error for ConvertError {}
 
+impl From<SyntaxError> for ConvertError {
+    fn from(error: SyntaxError) -> Self {
+        Self::new(ErrorKind::Malformed, error)
+    }
+}
+
 /// A request body that is not a `ConversionReview`, so that no review can answer it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NotAReview(pub(crate) String);
@@ -126,3 +142,9 @@ impl Display for NotAReview {
 }
 
 impl std::error::Error for NotAReview {}
+
+impl From<SyntaxError> for NotAReview {
+    fn from(error: SyntaxError) -> Self {
+        Self(error.to_string())
+    }
+}

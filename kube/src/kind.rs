@@ -1,18 +1,61 @@
 use std::any::Any;
+use std::fmt::{self, Debug, Formatter};
 use std::marker::PhantomData;
 
 use convgen::ConvertFrom;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
-use crate::Metadata;
 use crate::erased::Version;
+use crate::list_keys::ListKeys;
+use crate::path::Pattern;
+use crate::plain::Declared;
 use crate::typed::{self, Typed};
+use crate::{Metadata, SetupError};
 
 /// A kind's versions, on their way into a [`Registry`](crate::Registry).
+///
+/// Each type is a whole object, such as the root type of kube's `CustomResource`. It may leave out
+/// `apiVersion`, `kind` and `metadata`. Mistakes are reported by
+/// [`Registry::register`](crate::Registry::register).
+///
+/// ```
+/// use convgen::{ConvertFrom, Error};
+/// use convgen_kube::{Kind, Registry};
+/// use serde::{Deserialize, Serialize};
+///
+/// #[derive(Serialize, Deserialize)]
+/// struct Old { target: String }
+/// #[derive(Serialize, Deserialize)]
+/// struct New { namespace: String, target: String }
+///
+/// struct Owner { namespace: String }
+///
+/// impl ConvertFrom<Old, Owner> for New {
+///     fn convert_from(old: Old, owner: &Owner) -> Result<Self, Error> {
+///         Ok(New { namespace: owner.namespace.clone(), target: old.target })
+///     }
+/// }
+/// impl ConvertFrom<New, Owner> for Old {
+///     fn convert_from(new: New, _: &Owner) -> Result<Self, Error> {
+///         Ok(Old { target: new.target })
+///     }
+/// }
+///
+/// let link = Kind::hub::<New>("example.com", "Link", "v2")
+///     .scope(|metadata| Owner { namespace: metadata.namespace().unwrap_or("default").to_owned() })
+///     .spoke::<Old>("v1");
+/// let registry = Registry::new().register(link)?;
+///
+/// let old = br#"{"apiVersion":"example.com/v1","kind":"Link","metadata":{"namespace":"prod"},"target":"db"}"#;
+/// assert!(registry.convert(old, "v2")?.ends_with(br#""namespace":"prod","target":"db"}"#));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[must_use]
 pub struct Kind<Hub = (), Scope = ()> {
-    pub(crate) registered: RegisteredKind,
+    registered: RegisteredKind,
+    mistakes: Vec<String>,
     types: PhantomData<fn() -> (Hub, Scope)>,
 }
 
@@ -20,10 +63,14 @@ pub struct Kind<Hub = (), Scope = ()> {
 pub struct RegisteredKind {
     group: String,
     kind: String,
-    pub(crate) hub: Version,
+    hub: Version,
     pub(crate) spokes: Vec<Spoke>,
-    pub(crate) scope: Box<dyn Fn(&Metadata<'_>) -> Box<dyn Any> + Send + Sync>,
+    pub(crate) scope: BuildScope,
+    pub(crate) list_keys: ListKeys,
+    pub(crate) placeholders: Vec<Declared>,
 }
+
+type BuildScope = Box<dyn Fn(&Metadata<'_>) -> Box<dyn Any> + Send + Sync>;
 
 pub(crate) struct Spoke {
     pub(crate) version: Version,
@@ -32,7 +79,7 @@ pub(crate) struct Spoke {
 }
 
 impl Kind {
-    /// Starts a kind with the version that all others convert to and from.
+    /// Starts a kind with its hub: the version that all others convert to and from.
     pub fn hub<Hub: Serialize + DeserializeOwned + 'static>(
         group: impl Into<String>,
         kind: impl Into<String>,
@@ -44,23 +91,33 @@ impl Kind {
             hub: Version::of::<Hub>(version.into()),
             spokes: Vec::new(),
             scope: Box::new(|_| Box::new(())),
+            list_keys: ListKeys::default(),
+            placeholders: Vec::new(),
         };
         Kind {
             registered,
+            mistakes: Vec::new(),
             types: PhantomData,
         }
     }
 }
 
 impl<Hub> Kind<Hub> {
-    /// Builds the conversions' scope for each object. It comes before the first spoke.
+    /// Builds the conversions' scope, once for each object. It comes before the first spoke.
+    ///
+    /// Equal metadata must give a scope that converts alike, or no-op writes will change objects.
     pub fn scope<Scope: 'static>(
         mut self,
         build: impl Fn(&Metadata<'_>) -> Scope + Send + Sync + 'static,
     ) -> Kind<Hub, Scope> {
+        if !self.registered.spokes.is_empty() {
+            self.mistakes
+                .push("call `scope` before the first `spoke`".to_owned());
+        }
         self.registered.scope = Box::new(move |metadata| Box::new(build(metadata)));
         Kind {
             registered: self.registered,
+            mistakes: self.mistakes,
             types: PhantomData,
         }
     }
@@ -80,15 +137,65 @@ impl<Hub: Serialize + DeserializeOwned, Scope: 'static> Kind<Hub, Scope> {
         });
         self
     }
+}
 
-    /// Names the fields that identify the items of the list at `path`, such as `spec.pools[].disks`.
-    pub fn list_keys(self, _path: &str, _fields: &[&str]) -> Self {
+impl<Hub, Scope> Kind<Hub, Scope> {
+    /// Names the fields that identify the items of a list, so that saved data follows an item
+    /// through an edit. The default is `type` for conditions, and `name` for other lists.
+    ///
+    /// `path` is as the JSON spells it, in whichever versions have it: `spec.pools[].disks`, with
+    /// `*` for any key of a map and `["a.b"]` for a key with a dot.
+    pub fn list_keys(mut self, path: &str, fields: &[&str]) -> Self {
+        self.mistakes
+            .extend(self.registered.list_keys.declare(path, fields).err());
         self
     }
 
-    /// Takes list keys from the `x-kubernetes-list-map-keys` of the kind's CRD.
-    pub fn list_keys_from_crd(self, _crd: &serde_json::Value) -> Self {
+    /// Takes each version's list keys from the `x-kubernetes-list-map-keys` of the kind's CRD.
+    /// Those from [`list_keys`](Self::list_keys) win.
+    pub fn list_keys_from_crd(mut self, crd: &Value) -> Self {
+        let RegisteredKind {
+            group,
+            kind,
+            list_keys,
+            ..
+        } = &mut self.registered;
+        self.mistakes
+            .extend(list_keys.read_crd(crd, group, kind).err());
         self
+    }
+
+    /// Gives two valid values for a required field whose format the built-in placeholders miss.
+    ///
+    /// They stand in while a partial object that lacks the field is converted, and never reach the
+    /// result. They should differ in every part. `path` is as for [`list_keys`](Self::list_keys).
+    pub fn placeholders(
+        mut self,
+        path: &str,
+        first: impl Into<Value>,
+        second: impl Into<Value>,
+    ) -> Self {
+        let pair = [first.into().to_string(), second.into().to_string()];
+        match Pattern::parse(path) {
+            Ok(_) if pair[0] == pair[1] => self
+                .mistakes
+                .push(format!("the two placeholders of `{path}` must differ")),
+            Ok(path) => self.registered.placeholders.push(Declared { path, pair }),
+            Err(mistake) => self.mistakes.push(mistake),
+        }
+        self
+    }
+
+    pub(crate) fn finish(mut self) -> Result<RegisteredKind, SetupError> {
+        self.mistakes.extend(self.registered.misnamed());
+        if self.mistakes.is_empty() {
+            return Ok(self.registered);
+        }
+        Err(SetupError(format!(
+            "cannot register {}: {}",
+            self.registered.full_name(),
+            self.mistakes.join("; ")
+        )))
     }
 }
 
@@ -98,21 +205,82 @@ impl RegisteredKind {
     pub fn group(&self) -> &str {
         &self.group
     }
+
     /// The kind's name.
     #[must_use]
     pub fn kind(&self) -> &str {
         &self.kind
     }
+
     /// The hub's version.
     #[must_use]
     pub fn hub(&self) -> &str {
         &self.hub.name
     }
+
     /// Every version: the hub, then the spokes as they were added.
     pub fn versions(&self) -> impl Iterator<Item = &str> {
         self.erased_versions().map(|version| version.name.as_str())
     }
+
     pub(crate) fn erased_versions(&self) -> impl Iterator<Item = &Version> {
         std::iter::once(&self.hub).chain(self.spokes.iter().map(|spoke| &spoke.version))
+    }
+
+    /// `Machine.example.com`, as kubectl writes it.
+    pub(crate) fn full_name(&self) -> String {
+        full_name(&self.group, &self.kind)
+    }
+
+    fn misnamed(&self) -> Vec<String> {
+        let is_lower = |name: &str, marks: &str| {
+            name.chars()
+                .all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || marks.contains(c))
+        };
+        let is_label =
+            |name: &str| name.starts_with(|c: char| c.is_ascii_lowercase()) && is_lower(name, "-");
+        let mut mistakes = Vec::new();
+        if !is_lower(&self.group, "-.") {
+            mistakes.push(format!(
+                "{:?} is not a group like \"example.com\"",
+                self.group
+            ));
+        }
+        if !is_label(&self.kind.to_ascii_lowercase()) {
+            mistakes.push(format!("{:?} is not a kind like \"Machine\"", self.kind));
+        }
+        for (index, version) in self.versions().enumerate() {
+            if !is_label(version) {
+                mistakes.push(format!("{version:?} is not a version like \"v1beta1\""));
+            } else if self
+                .versions()
+                .take(index)
+                .any(|earlier| earlier == version)
+            {
+                mistakes.push(format!("version {version} is given twice"));
+            }
+        }
+        mistakes
+    }
+}
+
+pub(crate) fn full_name(group: &str, kind: &str) -> String {
+    if group.is_empty() {
+        kind.to_owned()
+    } else {
+        format!("{kind}.{group}")
+    }
+}
+
+impl Debug for RegisteredKind {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.full_name())?;
+        f.debug_list().entries(self.versions()).finish()
+    }
+}
+
+impl<Hub, Scope> Debug for Kind<Hub, Scope> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.registered.fmt(f)
     }
 }

@@ -1,9 +1,15 @@
-use serde_json::Value;
+use bumpalo::Bump;
 
-use crate::{ConvertError, ErrorKind, Kind, Metadata, RegisteredKind, Settings, SetupError};
+use crate::json::Parser;
+use crate::kind::full_name;
+use crate::object::{Object, split_api_version};
+use crate::route::Route;
+use crate::{ConvertError, ErrorKind, Kind, MAX_DEPTH, RegisteredKind, Settings, SetupError};
 
 /// The kinds that a program converts. It is `Send + Sync`, and keeps no state between objects.
-#[derive(Default)]
+///
+/// The [crate's documentation](crate) has an example.
+#[derive(Debug, Default)]
 pub struct Registry {
     kinds: Vec<RegisteredKind>,
     settings: Settings,
@@ -16,6 +22,7 @@ pub struct Lossy {
     /// The converted object, as compact JSON.
     pub json: Vec<u8>,
     /// The source's paths whose values would not return as they were, such as `spec.pools[2].size`.
+    /// What the source's stash held for a third version follows, as `spec.zone (in v3)`.
     pub lost: Vec<String>,
 }
 
@@ -27,7 +34,12 @@ impl Registry {
     }
 
     /// An empty registry.
+    ///
+    /// # Errors
+    ///
+    /// When an API server would refuse the annotation's key, or two settings conflict.
     pub fn with_settings(settings: Settings) -> Result<Self, SetupError> {
+        settings.check()?;
         Ok(Self {
             kinds: Vec::new(),
             settings,
@@ -35,8 +47,19 @@ impl Registry {
     }
 
     /// Adds a kind.
+    ///
+    /// # Errors
+    ///
+    /// When the kind is here already, or was built with a mistake. The error lists them all.
     pub fn register<Hub, Scope>(mut self, kind: Kind<Hub, Scope>) -> Result<Self, SetupError> {
-        self.kinds.push(kind.registered);
+        let kind = kind.finish()?;
+        if self.kind(kind.group(), kind.kind()).is_some() {
+            return Err(SetupError(format!(
+                "cannot register {} twice: give one `Kind` all its spokes",
+                kind.full_name()
+            )));
+        }
+        self.kinds.push(kind);
         Ok(self)
     }
 
@@ -58,50 +81,97 @@ impl Registry {
         self.settings.stash.then_some(&self.settings.annotation)
     }
 
-    /// Converts one object to `version` (`v2` or `example.com/v2`), and returns compact JSON.
+    /// Converts one object's JSON to `version` (`v2` or `example.com/v2`).
+    ///
+    /// The result is compact, its keys are sorted, and the same input always gives the same bytes.
+    ///
+    /// # Errors
+    ///
+    /// For each of the causes in [`ErrorKind`]. A bad stash is none of them.
     pub fn convert(&self, object: &[u8], version: &str) -> Result<Vec<u8>, ConvertError> {
-        let mut object: Value = serde_json::from_slice(object)
-            .map_err(|e| ConvertError::new(ErrorKind::Malformed, e))?;
-        let api_version = object["apiVersion"].as_str().unwrap_or_default().to_owned();
-        let (group, from) = api_version.split_once('/').unwrap_or(("", &api_version));
-        let to = version.rsplit('/').next().unwrap_or(version);
-        let kind = self
-            .kind(group, object["kind"].as_str().unwrap_or_default())
-            .ok_or_else(|| {
-                ConvertError::new(ErrorKind::UnknownKind, "the kind is not registered")
-            })?;
-        if ![from, to]
-            .iter()
-            .all(|name| kind.versions().any(|known| known == *name))
-        {
-            return Err(ConvertError::new(
-                ErrorKind::UnknownVersion,
-                "the version is not registered",
-            ));
-        }
-        if from != to {
-            let metadata = object["metadata"].clone();
-            let scope = (kind.scope)(&Metadata(&metadata));
-            let spoke = |name| kind.spokes.iter().find(|spoke| spoke.version.name == name);
-            for step in spoke(from)
-                .map(|s| s.to_hub)
-                .into_iter()
-                .chain(spoke(to).map(|s| s.from_hub))
-            {
-                object = step(object, &*scope)?;
-            }
-            object["apiVersion"] = format!("{group}/{to}").into();
-            object["kind"] = kind.kind().into();
-            object["metadata"] = metadata;
-        }
-        Ok(object.to_string().into_bytes())
+        let (json, ()) = self.convert_with(object, version, |route, object, out, arena| {
+            route.convert(object, out, arena)
+        })?;
+        Ok(json)
     }
 
     /// Converts like [`convert`](Self::convert), but leaves no stash, and tells what that loses.
+    ///
+    /// A stash that the object came with is still restored from.
+    ///
+    /// # Errors
+    ///
+    /// As [`convert`](Self::convert).
     pub fn convert_lossy(&self, object: &[u8], version: &str) -> Result<Lossy, ConvertError> {
-        Ok(Lossy {
-            json: self.convert(object, version)?,
-            lost: Vec::new(),
+        let (json, lost) = self.convert_with(object, version, |route, object, out, arena| {
+            route.convert_lossy(object, out, arena)
+        })?;
+        Ok(Lossy { json, lost })
+    }
+
+    fn convert_with<T>(
+        &self,
+        json: &[u8],
+        version: &str,
+        convert: impl for<'a> FnOnce(
+            Route<'a>,
+            Object<'a>,
+            &mut String,
+            &'a Bump,
+        ) -> Result<T, ConvertError>,
+    ) -> Result<(Vec<u8>, T), ConvertError> {
+        let arena = arena_for(json);
+        let tree =
+            Parser::from_bytes(json).and_then(|parser| parser.document(MAX_DEPTH, &arena))?;
+        let object = Object::split(tree, &arena)?;
+        let mut out = String::with_capacity(json.len() + json.len() / 4);
+        let outcome = self
+            .route(&object, version)
+            .and_then(|route| convert(route, object, &mut out, &arena));
+        let outcome = outcome.map_err(|error| error.of(&object))?;
+        Ok((out.into_bytes(), outcome))
+    }
+
+    pub(crate) fn route(
+        &self,
+        object: &Object<'_>,
+        wanted: &str,
+    ) -> Result<Route<'_>, ConvertError> {
+        let (group, from) = split_api_version(object.api_version);
+        let kind = self.kind(group, object.kind).ok_or_else(|| {
+            let known: Vec<_> = self.kinds().map(RegisteredKind::full_name).collect();
+            let message = format!(
+                "{:?} is not registered; the kinds are [{}]",
+                full_name(group, object.kind),
+                known.join(", ")
+            );
+            ConvertError::new(ErrorKind::UnknownKind, message)
+        })?;
+        let find = |name: &str, direction: &str, spelt: &str| {
+            kind.versions().find(|known| *known == name).ok_or_else(|| {
+                let known: Vec<_> = kind.versions().collect();
+                let message = format!(
+                    "cannot convert {direction} {spelt:?}; the versions of {} are {}",
+                    kind.full_name(),
+                    known.join(", ")
+                );
+                ConvertError::new(ErrorKind::UnknownVersion, message)
+            })
+        };
+        let to = wanted
+            .strip_prefix(group)
+            .and_then(|rest| rest.strip_prefix('/'))
+            .unwrap_or(wanted);
+        Ok(Route {
+            settings: &self.settings,
+            kind,
+            from: find(from, "from", object.api_version)?,
+            to: find(to, "to", wanted)?,
         })
     }
+}
+
+/// Room for the trees of one usual object. It grows for a larger one.
+pub(crate) fn arena_for(json: &[u8]) -> Bump {
+    Bump::with_capacity(json.len().saturating_mul(12).min(64 * 1024))
 }

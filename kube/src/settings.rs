@@ -1,10 +1,11 @@
+use crate::{ANNOTATION_LIMIT, SetupError};
+
 /// The annotation that holds the stash, unless [`Settings::annotation`] names another.
 ///
 /// A controller that copies annotations to child objects must leave this one out.
 pub const DEFAULT_ANNOTATION: &str = "convgen/stash";
 
-/// The most bytes that an API server accepts in one object's annotations, keys included.
-pub const ANNOTATION_LIMIT: usize = 256 * 1024;
+pub(crate) const CLUSTER_API_ANNOTATION: &str = "cluster.x-k8s.io/conversion-data";
 
 /// How a [`Registry`](crate::Registry) keeps what a conversion would lose.
 ///
@@ -82,6 +83,43 @@ impl Settings {
         self.read_cluster_api_annotation = enabled;
         self
     }
+
+    pub(crate) fn check(&self) -> Result<(), SetupError> {
+        if !is_annotation_key(&self.annotation) {
+            return Err(SetupError(format!(
+                "{:?} is not an annotation key: use a name of at most 63 letters, digits, `-`, `_` \
+                 and `.`, after an optional DNS prefix, as in \"example.com/stash\"",
+                self.annotation
+            )));
+        }
+        if self.annotation == CLUSTER_API_ANNOTATION {
+            return Err(SetupError(format!(
+                "{CLUSTER_API_ANNOTATION:?} has another format than the stash: use another key, \
+                 and `read_cluster_api_annotation` to read this one"
+            )));
+        }
+        if self.read_cluster_api_annotation && !self.stash {
+            return Err(SetupError(
+                "`read_cluster_api_annotation` needs the stash, which is off".to_owned(),
+            ));
+        }
+        Ok(())
+    }
+}
+
+fn is_annotation_key(key: &str) -> bool {
+    let is_name = |name: &str, marks: &str| {
+        let alphanumeric = |c: char| c.is_ascii_alphanumeric();
+        name.starts_with(alphanumeric)
+            && name.ends_with(alphanumeric)
+            && name.chars().all(|c| alphanumeric(c) || marks.contains(c))
+    };
+    let is_prefix =
+        |prefix: &str| prefix.len() <= 253 && prefix.split('.').all(|label| is_name(label, "-"));
+    let (prefix, name) = key
+        .split_once('/')
+        .map_or((None, key), |(prefix, name)| (Some(prefix), name));
+    prefix.is_none_or(is_prefix) && name.len() <= 63 && is_name(name, "-_.")
 }
 
 impl Default for Settings {

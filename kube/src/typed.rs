@@ -1,29 +1,44 @@
 //! The typed conversion between two versions, behind a signature that names neither.
 
 use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use bumpalo::Bump;
 use convgen::ConvertFrom;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
-use crate::{ConvertError, ErrorKind};
+use crate::fault::{Cause, Fault};
+use crate::json::{Json, serialize_body};
+use crate::locate::json_path;
 
-pub(crate) type Typed = fn(Value, &dyn Any) -> Result<Value, ConvertError>;
+/// Takes a whole object and the kind's scope, and returns the other version's body.
+pub(crate) type Typed = for<'a> fn(Json<'_>, &dyn Any, &'a Bump) -> Result<Json<'a>, Fault>;
 
-pub(crate) fn convert<Source, Target, Scope>(
-    object: Value,
+pub(crate) fn convert<'a, Source, Target, Scope>(
+    object: Json<'_>,
     scope: &dyn Any,
-) -> Result<Value, ConvertError>
+    arena: &'a Bump,
+) -> Result<Json<'a>, Fault>
 where
     Source: DeserializeOwned,
     Target: Serialize + ConvertFrom<Source, Scope>,
     Scope: 'static,
 {
-    let scope = scope.downcast_ref().expect("a kind has one scope type");
-    let source =
-        serde_json::from_value(object).map_err(|e| ConvertError::new(ErrorKind::Invalid, e))?;
-    let target = Target::convert_from(source, scope)
-        .map_err(|e| ConvertError::new(ErrorKind::Conversion, e))?;
-    serde_json::to_value(target).map_err(|e| ConvertError::new(ErrorKind::Conversion, e))
+    let scope = scope
+        .downcast_ref()
+        .expect("`Kind` gives all spokes one scope type");
+    let target = Target::convert_from(Source::deserialize(&object)?, scope).map_err(|error| {
+        Fault::new(
+            Cause::Conversion,
+            json_path(&error, object),
+            error.message(),
+        )
+    })?;
+    serialize_body(&target, arena)
+}
+
+/// Runs the user's code. Nothing of ours outlives one object, so a panic leaves no broken state.
+pub(crate) fn contain_panic<T>(run: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
+    catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|payload| Err(Fault::panic(&*payload)))
 }

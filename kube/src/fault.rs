@@ -1,0 +1,140 @@
+//! Why one run of a typed conversion failed.
+
+use std::any::Any;
+use std::fmt::{self, Display, Formatter};
+
+use serde::de::{Expected, Unexpected};
+
+use crate::path::{self, Step};
+use crate::{ConvertError, ErrorKind};
+
+/// Boxed, since every step of serde returns a `Result` with it.
+#[derive(Debug)]
+pub(crate) struct Fault(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    cause: Cause,
+    path: Vec<Step>,
+    message: String,
+}
+
+/// Enough about the cause to choose a placeholder for a partial object.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Cause {
+    MissingField(&'static str),
+    UnexpectedNull,
+    WrongType,
+    UnknownVariant(&'static [&'static str]),
+    WrongLength,
+    WrongValue,
+    Conversion,
+    Panic,
+}
+
+impl Fault {
+    #[cold]
+    pub(crate) fn new(cause: Cause, path: Vec<Step>, message: impl Display) -> Self {
+        let message = message.to_string();
+        Self(Box::new(Details {
+            cause,
+            path,
+            message,
+        }))
+    }
+
+    pub(crate) fn panic(payload: &(dyn Any + Send)) -> Self {
+        let literal = payload.downcast_ref::<&str>().copied();
+        let text = literal.or_else(|| payload.downcast_ref::<String>().map(String::as_str));
+        let message = format_args!("the conversion panicked: {}", text.unwrap_or("no message"));
+        Self::new(Cause::Panic, Vec::new(), message)
+    }
+
+    #[cold]
+    pub(crate) fn inside(mut self, step: Step) -> Self {
+        self.0.path.insert(0, step);
+        self
+    }
+
+    pub(crate) fn with_note(mut self, note: &str) -> Self {
+        self.0.message = format!("{} ({note})", self.0.message);
+        self
+    }
+
+    pub(crate) fn cause(&self) -> Cause {
+        self.0.cause
+    }
+
+    pub(crate) fn path(&self) -> &[Step] {
+        &self.0.path
+    }
+
+    pub(crate) fn kind(&self) -> ErrorKind {
+        match self.0.cause {
+            Cause::Conversion => ErrorKind::Conversion,
+            Cause::Panic => ErrorKind::Panic,
+            _ => ErrorKind::Invalid,
+        }
+    }
+}
+
+impl From<Fault> for ConvertError {
+    fn from(fault: Fault) -> Self {
+        Self {
+            path: path::spell(fault.path()),
+            ..Self::new(fault.kind(), &fault)
+        }
+    }
+}
+
+impl Display for Fault {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.message)
+    }
+}
+
+impl std::error::Error for Fault {}
+
+impl serde::ser::Error for Fault {
+    fn custom<T: Display>(message: T) -> Self {
+        Self::new(Cause::Conversion, Vec::new(), message)
+    }
+}
+
+impl serde::de::Error for Fault {
+    fn custom<T: Display>(message: T) -> Self {
+        Self::new(Cause::WrongValue, Vec::new(), message)
+    }
+
+    fn invalid_type(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
+        let (cause, found) = match found {
+            Unexpected::Unit => (Cause::UnexpectedNull, Unexpected::Other("null")),
+            Unexpected::Seq => (Cause::WrongType, Unexpected::Other("a list")),
+            Unexpected::Map => (Cause::WrongType, Unexpected::Other("an object")),
+            other => (Cause::WrongType, other),
+        };
+        Self::new(
+            cause,
+            Vec::new(),
+            format_args!("expected {expected}, found {found}"),
+        )
+    }
+
+    fn invalid_length(found: usize, expected: &dyn Expected) -> Self {
+        let message = format_args!("expected {expected}, found {found} items");
+        Self::new(Cause::WrongLength, Vec::new(), message)
+    }
+
+    fn unknown_variant(found: &str, variants: &'static [&'static str]) -> Self {
+        let message = format_args!("expected one of {variants:?}, found {found:?}");
+        Self::new(Cause::UnknownVariant(variants), Vec::new(), message)
+    }
+
+    fn missing_field(field: &'static str) -> Self {
+        Self::new(
+            Cause::MissingField(field),
+            Vec::new(),
+            format_args!("missing field `{field}`"),
+        )
+    }
+}

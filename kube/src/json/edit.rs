@@ -1,0 +1,133 @@
+//! Many changes to a tree in one pass.
+
+use bumpalo::Bump;
+use bumpalo::collections::Vec as BumpVec;
+
+use super::Json;
+
+/// One step into a tree.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum At<'a> {
+    Key(&'a str),
+    Index(usize),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Edit<'a> {
+    pub(crate) path: &'a [At<'a>],
+    pub(crate) change: Change<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Change<'a> {
+    /// Sets a value, making any object that is missing above it, or removes a member.
+    Put(Option<Json<'a>>),
+    /// Rebuilds a list.
+    Arrange(&'a [Item<'a>]),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Item<'a> {
+    Old(usize),
+    New(Json<'a>),
+}
+
+impl<'a> At<'a> {
+    pub(crate) fn key(self) -> Option<&'a str> {
+        match self {
+            Self::Key(key) => Some(key),
+            Self::Index(_) => None,
+        }
+    }
+}
+
+impl<'a> Json<'a> {
+    pub(crate) fn child(self, step: At<'_>) -> Option<Self> {
+        match step {
+            At::Key(key) => self.get(key),
+            At::Index(index) => self.items().get(index).copied(),
+        }
+    }
+
+    pub(crate) fn at(self, path: &[At<'_>]) -> Option<Self> {
+        path.iter().try_fold(self, |value, step| value.child(*step))
+    }
+
+    /// Applies edits that come in the order of a walk of the tree, children before their parent.
+    pub(crate) fn edited(self, edits: &[Edit<'a>], arena: &'a Bump) -> Self {
+        apply(Some(self), edits, 0, arena).unwrap_or(self)
+    }
+}
+
+fn apply<'a>(
+    mut value: Option<Json<'a>>,
+    edits: &[Edit<'a>],
+    depth: usize,
+    arena: &'a Bump,
+) -> Option<Json<'a>> {
+    for run in edits.chunk_by(|a, b| a.path.len() > depth && b.path.len() > depth) {
+        value = match (run[0].path.len() > depth, run[0].change) {
+            (true, _) => Some(apply_inside(
+                value.unwrap_or(Json::EMPTY),
+                run,
+                depth,
+                arena,
+            )),
+            (false, Change::Put(new)) => new,
+            (false, Change::Arrange(order)) => value.map(|list| arranged(list, order, arena)),
+        };
+    }
+    value
+}
+
+fn apply_inside<'a>(
+    parent: Json<'a>,
+    edits: &[Edit<'a>],
+    depth: usize,
+    arena: &'a Bump,
+) -> Json<'a> {
+    let children = edits
+        .chunk_by(|a, b| a.path[depth] == b.path[depth])
+        .map(|run| {
+            let step = run[0].path[depth];
+            (step, apply(parent.child(step), run, depth + 1, arena))
+        });
+    match parent {
+        Json::Object(members) => {
+            let mut changed = BumpVec::with_capacity_in(members.len() + 1, arena);
+            changed.extend_from_slice_copy(members);
+            let mut removed = Vec::new();
+            for (step, child) in children {
+                let Some(key) = step.key() else { continue };
+                match (super::position(members, key), child) {
+                    (Some(index), Some(child)) => changed[index].1 = child,
+                    (Some(_), None) => removed.push(key),
+                    (None, child) => changed.extend(child.map(|child| (key, child))),
+                }
+            }
+            removed.sort_unstable();
+            changed.retain(|(key, _)| removed.binary_search(key).is_err());
+            Json::object(changed)
+        }
+        Json::Array(items) => {
+            let changed = arena.alloc_slice_copy(items);
+            for (step, child) in children {
+                if let (At::Index(index), Some(child)) = (step, child)
+                    && let Some(item) = changed.get_mut(index)
+                {
+                    *item = child;
+                }
+            }
+            Json::Array(changed)
+        }
+        scalar => scalar,
+    }
+}
+
+fn arranged<'a>(list: Json<'a>, order: &[Item<'a>], arena: &'a Bump) -> Json<'a> {
+    let items = order.iter().filter_map(|item| match *item {
+        Item::Old(index) => list.child(At::Index(index)),
+        Item::New(value) => Some(value),
+    });
+    Json::array_of(items, arena)
+}

@@ -1,0 +1,190 @@
+//! A JSON tree that borrows its strings from the input and its nodes from an arena.
+//!
+//! Nodes are `Copy` and never change, so an edited tree shares the rest with the original. An
+//! object's keys are always sorted and unique: output, comparison and hashes rely on that.
+
+mod de;
+mod edit;
+mod number;
+mod parse;
+mod ser;
+mod text;
+mod write;
+
+use std::cmp::Ordering;
+
+use bumpalo::Bump;
+use bumpalo::collections::Vec as BumpVec;
+
+pub(crate) use edit::{At, Change, Edit, Item};
+pub(crate) use parse::{Parser, SyntaxError};
+pub(crate) use ser::serialize_body;
+pub(crate) use text::concat;
+pub(crate) use write::{Fnv, write_string};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Json<'a> {
+    Null,
+    Bool(bool),
+    Int(i64),
+    /// Any other number, as it was spelt.
+    Number(&'a str),
+    String(&'a str),
+    Array(&'a [Json<'a>]),
+    Object(&'a [Member<'a>]),
+}
+
+pub(crate) type Member<'a> = (&'a str, Json<'a>);
+
+/// The keys of a Kubernetes object that are not part of its body.
+pub(crate) const ENVELOPE: [&str; 3] = ["apiVersion", "kind", "metadata"];
+
+impl<'a> Json<'a> {
+    pub(crate) const EMPTY: Self = Self::Object(&[]);
+
+    /// An object from members in any order. The last of two equal keys wins, as in Go.
+    pub(crate) fn object(mut members: BumpVec<'a, Member<'a>>) -> Self {
+        if !members.is_sorted_by(|a, b| key_order(a.0, b.0).is_lt()) {
+            members.sort_by(|a, b| key_order(a.0, b.0));
+            members.dedup_by(|later, earlier| {
+                let repeated = later.0 == earlier.0;
+                if repeated {
+                    *earlier = *later;
+                }
+                repeated
+            });
+        }
+        Self::Object(members.into_bump_slice())
+    }
+
+    pub(crate) fn object_of(
+        members: impl IntoIterator<Item = Member<'a>>,
+        arena: &'a Bump,
+    ) -> Self {
+        Self::object(BumpVec::from_iter_in(members, arena))
+    }
+
+    pub(crate) fn array_of(items: impl IntoIterator<Item = Self>, arena: &'a Bump) -> Self {
+        Self::Array(BumpVec::from_iter_in(items, arena).into_bump_slice())
+    }
+
+    /// Empty for anything but an object.
+    pub(crate) fn members(self) -> &'a [Member<'a>] {
+        match self {
+            Self::Object(members) => members,
+            _ => &[],
+        }
+    }
+
+    /// Empty for anything but an array.
+    pub(crate) fn items(self) -> &'a [Self] {
+        match self {
+            Self::Array(items) => items,
+            _ => &[],
+        }
+    }
+
+    pub(crate) fn as_str(self) -> Option<&'a str> {
+        match self {
+            Self::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_object(self) -> bool {
+        matches!(self, Self::Object(_))
+    }
+
+    pub(crate) fn is_null(self) -> bool {
+        matches!(self, Self::Null)
+    }
+
+    /// Whether this holds nothing but what serde's `default` would supply.
+    pub(crate) fn is_blank(self) -> bool {
+        match self {
+            Self::Null | Self::Bool(false) | Self::String("") | Self::Array([]) => true,
+            Self::Object(members) => members.iter().all(|(_, value)| value.is_blank()),
+            other => other == Self::Int(0),
+        }
+    }
+
+    pub(crate) fn get(self, key: &str) -> Option<Self> {
+        let members = self.members();
+        Some(members[position(members, key)?].1)
+    }
+
+    pub(crate) fn get_str(self, key: &str) -> Option<&'a str> {
+        self.get(key)?.as_str()
+    }
+
+    /// This object with one member set or removed.
+    pub(crate) fn with(self, key: &'a str, value: Option<Self>, arena: &'a Bump) -> Self {
+        let members = self.members();
+        let (before, rest) = members.split_at(members.partition_point(|member| member.0 < key));
+        let after = match rest {
+            [(found, _), after @ ..] if *found == key => after,
+            _ if value.is_none() => return self,
+            _ => rest,
+        };
+        let mut changed = BumpVec::with_capacity_in(members.len() + 1, arena);
+        changed.extend_from_slice_copy(before);
+        changed.extend(value.map(|value| (key, value)));
+        changed.extend_from_slice_copy(after);
+        Self::Object(changed.into_bump_slice())
+    }
+
+    /// How many containers lie around the deepest value.
+    pub(crate) fn depth(self) -> usize {
+        let deepest = match self {
+            Self::Array(items) => items.iter().map(|item| item.depth()).max(),
+            Self::Object(members) => members.iter().map(|(_, value)| value.depth()).max(),
+            _ => return 0,
+        };
+        1 + deepest.unwrap_or(0)
+    }
+}
+
+/// Numbers compare by value, so `1` equals `1.0`.
+impl PartialEq for Json<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        match (*self, *other) {
+            (Self::Null, Self::Null) => true,
+            (Self::Bool(a), Self::Bool(b)) => a == b,
+            (Self::Int(a), Self::Int(b)) => a == b,
+            (Self::String(a), Self::String(b)) => a == b,
+            (Self::Array(a), Self::Array(b)) => a == b,
+            (Self::Object(a), Self::Object(b)) => a == b,
+            (a, b) => a.number().is_some_and(|a| Some(a) == b.number()),
+        }
+    }
+}
+
+/// The order of `str`. Most keys differ in their first byte, which spares a call to `memcmp`.
+#[inline]
+fn key_order(a: &str, b: &str) -> Ordering {
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    a.first().cmp(&b.first()).then_with(|| a.cmp(b))
+}
+
+fn position(members: &[Member<'_>], key: &str) -> Option<usize> {
+    members
+        .binary_search_by(|member| key_order(member.0, key))
+        .ok()
+}
+
+/// Each key of either object, in order, with its value in both.
+pub(crate) fn join<'a>(
+    mut left: &'a [Member<'a>],
+    mut right: &'a [Member<'a>],
+) -> impl Iterator<Item = (&'a str, Option<Json<'a>>, Option<Json<'a>>)> {
+    std::iter::from_fn(move || {
+        let order = match (left.first(), right.first()) {
+            (Some(a), Some(b)) => key_order(a.0, b.0),
+            (Some(_), None) => Ordering::Less,
+            (None, _) => Ordering::Greater,
+        };
+        let a = order.is_le().then(|| left.split_off_first()).flatten();
+        let b = order.is_ge().then(|| right.split_off_first()).flatten();
+        Some((a.or(b)?.0, a.map(|a| a.1), b.map(|b| b.1)))
+    })
+}

@@ -1,0 +1,123 @@
+//! The values that are tried for something that a partial object lacks.
+//!
+//! They come in pairs that lie far apart, so that whatever is computed from them differs.
+
+use bumpalo::Bump;
+
+use crate::MAX_DEPTH;
+use crate::fault::Cause;
+use crate::json::{Json, Parser};
+use crate::path::Pattern;
+
+/// A pair from [`Kind::placeholders`](crate::Kind::placeholders), as JSON text.
+pub(crate) struct Declared {
+    pub(crate) path: Pattern,
+    pub(crate) pair: [String; 2],
+}
+
+const fn texts(first: &'static str, second: &'static str) -> [Json<'static>; 2] {
+    [Json::String(first), Json::String(second)]
+}
+
+/// Grouped by type. A `null` inside a list gets a placeholder of its own.
+const PAIRS: &[[Json<'static>; 2]] = &[
+    texts("a/1", "b/2"),
+    texts("1", "2000000000"),
+    texts("1", "2"),
+    texts("1s", "2h"),
+    texts("2001-01-01T01:01:01Z", "2002-02-02T02:02:02Z"),
+    texts("1Gi", "3Ti"),
+    texts("a:1", "b:2"),
+    texts("a", "b"),
+    texts("1.1.1", "2.2.2"),
+    texts("v1.1.1", "v2.2.2"),
+    texts("192.0.2.1", "198.51.100.2"),
+    texts("192.0.2.1:1", "198.51.100.2:2"),
+    texts("192.0.2.0/24", "198.51.100.0/25"),
+    texts("http://a.invalid/a", "https://b.invalid/b"),
+    texts(
+        "11111111-1111-4111-8111-111111111111",
+        "22222222-2222-4222-8222-222222222222",
+    ),
+    texts("2001-01-01", "2002-02-02"),
+    texts("YQ==", "YmI="),
+    texts("1%", "99%"),
+    texts("", ""),
+    [Json::EMPTY; 2],
+    [Json::Int(0), Json::Int(2_000_000_000)],
+    [Json::Int(0), Json::Int(100)],
+    [Json::Int(1), Json::Int(100)],
+    [Json::Int(1), Json::Int(2)],
+    [Json::Bool(false), Json::Bool(true)],
+    [Json::Array(&[]); 2],
+    [Json::Array(&[Json::Null]); 2],
+    [Json::Array(&[Json::Null; 2]); 2],
+    [Json::Array(&[Json::Null; 3]); 2],
+    [Json::Array(&[Json::Null; 4]); 2],
+];
+
+#[derive(Clone, Copy)]
+pub(super) enum Choice {
+    Declared(usize),
+    Pair(usize),
+    /// Counts through two different variants, then one variant twice, then one with a payload.
+    Variant(&'static [&'static str], usize),
+}
+
+impl Choice {
+    pub(super) const FIRST: Self = Self::Pair(0);
+
+    pub(super) fn value<'a>(
+        self,
+        twin: usize,
+        declared: &'a [Declared],
+        arena: &'a Bump,
+    ) -> Json<'a> {
+        match self {
+            Self::Declared(index) => Parser::new(&declared[index].pair[twin])
+                .document(MAX_DEPTH, arena)
+                .unwrap_or(Json::Null),
+            Self::Pair(index) => PAIRS[index][twin],
+            Self::Variant(names, count) => match count / names.len() {
+                0 => Json::String(names[(count + twin * (names.len() - 1)) % names.len()]),
+                1 => Json::String(names[count % names.len()]),
+                _ => Json::object_of([(names[count % names.len()], Json::Null)], arena),
+            },
+        }
+    }
+
+    /// What to try after this was refused.
+    pub(super) fn next(self, cause: Cause) -> Option<Self> {
+        match (self, cause) {
+            (Self::Declared(_), _) => None,
+            (Self::Variant(names, count), _) => {
+                (count + 1 < 3 * names.len()).then_some(Self::Variant(names, count + 1))
+            }
+            (Self::Pair(_), Cause::UnknownVariant(names @ [_, ..])) => {
+                Some(Self::Variant(names, 0))
+            }
+            (Self::Pair(index), Cause::WrongType) => (index..PAIRS.len())
+                .find(|other| !same_type(index, *other))
+                .map(Self::Pair),
+            (Self::Pair(index), _) => (index + 1 < PAIRS.len()).then_some(Self::Pair(index + 1)),
+        }
+    }
+
+    /// What to try when this fits its Rust type, but the conversion may have refused it.
+    pub(super) fn next_of_its_type(self) -> Option<Self> {
+        match (self, self.next(Cause::Conversion)?) {
+            // Longer lists are for tuples. In a recursive type they would multiply.
+            (Self::Pair(index), Self::Pair(next))
+                if !same_type(index, next) || PAIRS[next][0].items().len() > 1 =>
+            {
+                None
+            }
+            (Self::Variant(names, _), Self::Variant(_, next)) if next >= 2 * names.len() => None,
+            (_, next) => Some(next),
+        }
+    }
+}
+
+fn same_type(a: usize, b: usize) -> bool {
+    std::mem::discriminant(&PAIRS[a][0]) == std::mem::discriminant(&PAIRS[b][0])
+}

@@ -1,0 +1,148 @@
+//! Weighs a stash's entries, to name or drop the largest.
+
+use std::cmp::Reverse;
+
+use bumpalo::Bump;
+
+use super::format::{self, FIELD, IDS, ORDER};
+use crate::json::{At, Change, Edit, Json};
+use crate::path::{self, Step};
+
+/// One saved value, or one list's order.
+pub(super) struct Entry<'a> {
+    /// The keys that lead to it from `parts`.
+    keys: &'a [At<'a>],
+    /// The bytes that dropping it saves, at least.
+    size: usize,
+}
+
+impl<'a> Entry<'a> {
+    pub(super) fn version(&self) -> &'a str {
+        self.keys[0].key().unwrap_or_default()
+    }
+
+    /// As `spec.pools[].size`. An item's id is left out, since it holds a value.
+    pub(super) fn path(&self) -> String {
+        let mut text = String::new();
+        for key in self.keys[1..].iter().filter_map(|step| step.key()) {
+            match key.strip_prefix(FIELD) {
+                Some(field) => path::append(&mut text, &Step::Field(field.to_owned())),
+                None if key == ORDER => {}
+                None => text.push_str("[]"),
+            }
+        }
+        text
+    }
+}
+
+/// In the order of the stash.
+pub(super) fn entries<'a>(parts: Json<'a>, arena: &'a Bump) -> Vec<Entry<'a>> {
+    let mut found = Vec::new();
+    for (version, part) in parts.members() {
+        collect(*part, &mut vec![At::Key(version)], 0, &mut found, arena);
+    }
+    found
+}
+
+/// `wrapping` is the size of the keys and brackets that only `node` needs.
+fn collect<'a>(
+    node: Json<'a>,
+    keys: &mut Vec<At<'a>>,
+    wrapping: usize,
+    found: &mut Vec<Entry<'a>>,
+    arena: &'a Bump,
+) {
+    if format::is_entry(node) {
+        found.push(Entry {
+            keys: arena.alloc_slice_copy(keys),
+            size: wrapping + node.text_len(),
+        });
+        return;
+    }
+    let inherited = if node.members().len() == 1 {
+        wrapping + "{}".len()
+    } else {
+        0
+    };
+    for (key, child) in node.members() {
+        keys.push(At::Key(key));
+        if format::is_child(key) {
+            collect(
+                *child,
+                keys,
+                inherited + key.len() + r#""":"#.len(),
+                found,
+                arena,
+            );
+        } else if *key == ORDER {
+            let size = child.text_len() + node.get(IDS).map_or(0, Json::text_len);
+            found.push(Entry {
+                keys: arena.alloc_slice_copy(keys),
+                size,
+            });
+        }
+        keys.pop();
+    }
+}
+
+/// As `spec.notes (300012 bytes), spec.pools[].size (96 bytes)`.
+pub(super) fn largest(entries: &[Entry<'_>]) -> String {
+    let mut sizes = std::collections::BTreeMap::<String, usize>::new();
+    for entry in entries {
+        *sizes.entry(entry.path()).or_default() += entry.size;
+    }
+    let mut sizes: Vec<_> = sizes.into_iter().collect();
+    sizes.sort_by_key(|(_, size)| Reverse(*size));
+    let named: Vec<_> = sizes
+        .iter()
+        .take(3)
+        .map(|(path, size)| format!("{path} ({size} bytes)"))
+        .collect();
+    named.join(", ")
+}
+
+/// `parts` with at least `excess` bytes less.
+pub(super) fn without_largest<'a>(
+    parts: Json<'a>,
+    entries: &[Entry<'a>],
+    mut excess: usize,
+    arena: &'a Bump,
+) -> Json<'a> {
+    let mut dropped: Vec<usize> = (0..entries.len()).collect();
+    dropped.sort_by_key(|index| Reverse(entries[*index].size));
+    dropped.retain(|index| {
+        let is_needed = excess > 0;
+        excess = excess.saturating_sub(entries[*index].size);
+        is_needed
+    });
+    dropped.sort_unstable();
+    let removals: Vec<_> = dropped
+        .iter()
+        .map(|index| Edit {
+            path: entries[*index].keys,
+            change: Change::Put(None),
+        })
+        .collect();
+    let parts = parts.edited(&removals, arena).members().iter();
+    Json::object_of(
+        parts.filter_map(|(version, part)| Some((*version, tidied(*part, arena)?))),
+        arena,
+    )
+}
+
+/// `node` without the nodes that have nothing left below them.
+fn tidied<'a>(node: Json<'a>, arena: &'a Bump) -> Option<Json<'a>> {
+    if format::is_entry(node) {
+        return Some(node);
+    }
+    let kept = node.members().iter().filter_map(|&(key, child)| match key {
+        IDS => node.get(ORDER).map(|_| (key, child)),
+        _ if format::is_child(key) => Some((key, tidied(child, arena)?)),
+        _ => Some((key, child)),
+    });
+    let node = Json::object_of(kept, arena);
+    node.members()
+        .iter()
+        .any(|(key, _)| format::is_child(key) || *key == ORDER)
+        .then_some(node)
+}

@@ -1,0 +1,18 @@
+//! The registry, the stash and the review handler, through the public API.
+
+mod edits;
+mod errors;
+mod fleet;
+mod from_go;
+mod frozen;
+mod json;
+mod lists;
+mod logs;
+mod overflow;
+mod partial;
+mod properties;
+mod registration;
+mod review;
+mod round_trips;
+mod support;
+mod untrusted;
