@@ -1,6 +1,6 @@
 //! Takes out of a partial object's result what the object did not say.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
@@ -26,13 +26,18 @@ pub(super) fn without_inventions<'a>(
     }
 
     let mut placeholders = Placeholders::default();
-    let before = way_back(hop, result, &mut placeholders, arena);
+    let mut before = way_back(hop, result, &mut placeholders, arena);
     let mut scratch = Bump::new();
-    for (doubt, mut removals) in overlap.doubts.into_iter().take(MAX_TRIALS) {
+    let mut queue: VecDeque<_> = overlap.doubts.into_iter().collect();
+    let mut trials = 0;
+    while trials < MAX_TRIALS
+        && let Some((doubt, mut removals)) = queue.pop_front()
+    {
         removals.retain(|removal| result.at(removal.path).is_some());
         if removals.is_empty() {
             continue;
         }
+        trials += 1;
         scratch.reset();
         let is_made_up = before.map_or(doubt.is_blank, |before| {
             let after = way_back(
@@ -45,9 +50,26 @@ pub(super) fn without_inventions<'a>(
         });
         if is_made_up {
             result = result.edited(&removals, arena);
+            // What was removed may be what kept the result from converting back.
+            before = before.or_else(|| way_back(hop, result, &mut placeholders, arena));
+        } else {
+            let places = by_place(&removals);
+            if places.len() > 1 {
+                queue.extend(places.into_values().map(|removals| (doubt, removals)));
+            }
         }
     }
     result
+}
+
+/// Parts the fields that only share a name. The items of one list stay together.
+fn by_place<'a>(removals: &[Edit<'a>]) -> BTreeMap<Vec<&'a str>, Vec<Edit<'a>>> {
+    let mut places = BTreeMap::<_, Vec<_>>::new();
+    for removal in removals {
+        let keys = removal.path.iter().filter_map(|step| step.key()).collect();
+        places.entry(keys).or_default().push(*removal);
+    }
+    places
 }
 
 fn way_back<'a>(
@@ -82,11 +104,11 @@ fn same_where_sent(sent: Json<'_>, before: Option<Json<'_>>, after: Option<Json<
     }
 }
 
-/// The same field of all list items is one doubt. Parents sort first.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+/// The same field of all items of a list or a map is one doubt. Parents sort first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Doubt<'a> {
     depth: usize,
-    keys: Vec<&'a str>,
+    key: &'a str,
     is_blank: bool,
 }
 
@@ -144,6 +166,9 @@ impl<'a> Overlap<'a> {
                     doubtful |= doubt;
                     items.extend(item);
                 }
+                if items.is_empty() && !a.is_empty() {
+                    return (None, true);
+                }
                 Json::Array(items.into_bump_slice())
             }
             _ if a == b => a,
@@ -154,11 +179,10 @@ impl<'a> Overlap<'a> {
         }
         let is_blank = value.is_blank();
         doubtful |= is_blank || source.filled.is_some();
-        if doubtful && let Some(At::Key(_)) = self.path.last() {
-            let keys = self.path.iter().filter_map(|step| step.key()).collect();
+        if doubtful && let Some(&At::Key(key)) = self.path.last() {
             let doubt = Doubt {
                 depth: self.path.len(),
-                keys,
+                key,
                 is_blank,
             };
             let path = self.arena.alloc_slice_copy(&self.path);

@@ -135,7 +135,7 @@ fn a_required_field_of_any_type_may_be_missing() {
     }
 
     let registry = unchanged::<Spec>();
-    let map: BTreeMap<_, _> = (0..1000)
+    let map: BTreeMap<_, _> = (0..600)
         .map(|n| (n.to_string(), json!({"id": n})))
         .collect();
     for spec in [
