@@ -65,26 +65,19 @@ impl Checker<'_> {
     }
 
     fn stable(&self, object: &Value, repeats: usize) -> Result<Verdict, Fault> {
-        let mut input = object.to_string().into_bytes();
-        for route in [self.route, self.route.back()] {
-            let first = route.bytes(&input).map_err(failed(route))?;
-            for _ in 0..repeats {
-                let again = route.bytes(&input).map_err(failed(route))?;
-                if again != first {
-                    let [first, again] =
-                        [first, again].map(|bytes| read(&bytes).unwrap_or_default());
-                    let mut differences = differences(&first, &again, Equality::Exact);
-                    differences.sort_by_key(|difference| !difference.path.is_in_body());
-                    let what = format!(
-                        "two conversions of the same object to {} gave different bytes",
-                        route.to.name
-                    );
-                    return Err(Fault { what, differences });
-                }
-            }
-            input = first;
-        }
-        Ok(Verdict::Holds)
+        let (there, back) = (self.route, self.route.back());
+        let converted = same_bytes(there, object, repeats).map_err(|fault| {
+            // A stash is worked out by converting back, so an unstable stash points to that direction.
+            let only_in_stash = fault
+                .differences
+                .first()
+                .is_some_and(|first| !first.path.is_in_body());
+            let plain = there.plain(object).ok().filter(|_| only_in_stash);
+            plain
+                .and_then(|plain| same_bytes(back, &plain, repeats).err())
+                .unwrap_or(fault)
+        })?;
+        same_bytes(back, &converted, repeats).map(|_| Verdict::Holds)
     }
 
     fn exact(&self, object: &Value) -> Result<Verdict, Fault> {
@@ -119,7 +112,7 @@ impl Checker<'_> {
         let mut lost = body_differences(&typed, &back);
         lost.retain(|difference| !is_listed(lossy, &difference.path));
         none_of(lost, || {
-            "without the stash, the object changed at a path that is not listed as lossy".into()
+            "the object changed at a path that is not listed as lossy".into()
         })
     }
 
@@ -212,6 +205,30 @@ impl Checker<'_> {
             describe("the edited object did not come back as it was")
         })
     }
+}
+
+/// The converted object, if converting again gives its bytes each time.
+fn same_bytes(route: Route<'_>, object: &Value, repeats: usize) -> Result<Value, Fault> {
+    let input = object.to_string().into_bytes();
+    let first = route.bytes(&input).map_err(failed(route))?;
+    let converted = read(&first).map_err(failed(route))?;
+    for _ in 0..repeats {
+        let again = route.bytes(&input).map_err(failed(route))?;
+        if again != first {
+            let mut differences = differences(
+                &converted,
+                &read(&again).map_err(failed(route))?,
+                Equality::Exact,
+            );
+            differences.sort_by_key(|difference| !difference.path.is_in_body());
+            let what = format!(
+                "two conversions of the same object to {} gave different bytes",
+                route.to.name
+            );
+            return Err(Fault { what, differences });
+        }
+    }
+    Ok(converted)
 }
 
 fn failed(route: Route<'_>) -> impl Fn(ConvertError) -> Fault {

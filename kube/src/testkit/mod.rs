@@ -46,6 +46,8 @@ mod route;
 mod run;
 mod shrink;
 mod supply;
+#[cfg(test)]
+mod tests;
 mod trials;
 mod values;
 
