@@ -8,7 +8,10 @@
 //! let ports: Result<Vec<u16>, _> = each::list(vec![80, 70_000], |port: i32| Checked::to_peer(port, &()));
 //! assert_eq!(ports.unwrap_err().to_string(), "[1]: 70000 does not fit in u16");
 //! ```
-#![expect(clippy::missing_errors_doc, reason = "each returns its closure's first error")]
+#![expect(
+    clippy::missing_errors_doc,
+    reason = "each returns its closure's first error"
+)]
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque, btree_map, hash_map};
 use std::fmt::Debug;

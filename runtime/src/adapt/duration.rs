@@ -98,7 +98,11 @@ fn unit(name: &str) -> Result<u64, &'static str> {
 }
 
 // Go rounds through a float here, so `0.99999999999999999s` is a whole second to it, and to us.
-#[expect(clippy::cast_possible_truncation, clippy::cast_precision_loss, clippy::cast_sign_loss)]
+#[expect(
+    clippy::cast_possible_truncation,
+    clippy::cast_precision_loss,
+    clippy::cast_sign_loss
+)]
 fn fraction_of(unit: u64, digits: &str) -> u64 {
     let (mut numerator, mut scale) = (0, 1.0);
     for digit in digits.bytes() {
@@ -116,9 +120,14 @@ fn write(seconds: impl Into<i128>) -> Result<String, Error> {
     match u64::try_from(seconds.unsigned_abs()) {
         Ok(all @ 0..60) => Ok(format!("{sign}{all}s")),
         Ok(all @ 60..3600) => Ok(format!("{sign}{}m{}s", all / 60, all % 60)),
-        Ok(all) if all <= MAX_NANOS / SECOND => {
-            Ok(format!("{sign}{}h{}m{}s", all / 3600, all / 60 % 60, all % 60))
-        }
-        _ => Err(Error::msg(format_args!("{seconds} seconds do not fit in a Go duration"))),
+        Ok(all) if all <= MAX_NANOS / SECOND => Ok(format!(
+            "{sign}{}h{}m{}s",
+            all / 3600,
+            all / 60 % 60,
+            all % 60
+        )),
+        _ => Err(Error::msg(format_args!(
+            "{seconds} seconds do not fit in a Go duration"
+        ))),
     }
 }

@@ -38,7 +38,9 @@ impl<S: ApiVersions> Adapter<String, String, S> for ApiGroup {
         let (group, version) = api_version.split_once('/').unwrap_or_default();
         if version.contains('/') {
             let shown = quoted(&api_version);
-            return Err(Error::msg(format_args!("{shown} is not of the form GROUP/VERSION")));
+            return Err(Error::msg(format_args!(
+                "{shown} is not of the form GROUP/VERSION"
+            )));
         }
         api_version.truncate(group.len());
         Ok(api_version)

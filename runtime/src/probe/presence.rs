@@ -134,7 +134,10 @@ impl<T> Optional<T> {
     }
 
     #[inline]
-    #[expect(clippy::option_option, reason = "the outer one is the parent's absence")]
+    #[expect(
+        clippy::option_option,
+        reason = "the outer one is the parent's absence"
+    )]
     pub fn flatten(&self, value: Option<Option<T>>) -> Option<T> {
         value.flatten()
     }
@@ -242,7 +245,11 @@ impl<H: Holder<T>, T> Opened<H, T> {
     }
 
     #[inline]
-    pub fn build(&self, present: bool, build: impl FnOnce() -> Result<T, Error>) -> Result<H, Error> {
+    pub fn build(
+        &self,
+        present: bool,
+        build: impl FnOnce() -> Result<T, Error>,
+    ) -> Result<H, Error> {
         match H::absent() {
             Some(absent) if !present => Ok(absent),
             _ => build().map(H::hold),

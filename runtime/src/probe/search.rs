@@ -171,7 +171,11 @@ impl<W> Found<W> {
         W: Way<A, B, S>,
     {
         let result = W::run(source, scope);
-        if path.is_empty() { result } else { result.at(path) }
+        if path.is_empty() {
+            result
+        } else {
+            result.at(path)
+        }
     }
 }
 

@@ -1,0 +1,188 @@
+//! What is wrong, where, and what to write instead.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use crate::model::Ty;
+use crate::rules::Key;
+use crate::side::{Pair, Side};
+use crate::syntax::{FieldPath, Place, nearest};
+
+/// One error.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    /// What is wrong.
+    pub message: String,
+    /// Where, unless it concerns no file's contents.
+    pub place: Option<Place>,
+    /// Other places that explain it, each with a label.
+    pub related: Vec<(Place, String)>,
+    /// The remedies.
+    pub help: Vec<Help>,
+    /// The types whose rules a remedy belongs in.
+    pub pair: Option<Pair<Ty>>,
+    /// What the rules leave open, for `suggest` to settle.
+    pub gaps: Vec<Gap>,
+}
+
+/// A remedy.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Help {
+    /// What to do.
+    pub text: String,
+    /// The rule to paste, which the front end spells.
+    pub rule: Option<(FieldPath, Key)>,
+}
+
+/// Something that needs a rule or a hook.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Gap {
+    /// A field that only this side has, and its type.
+    Field(Side, FieldPath, Ty),
+    /// A variant that only this side has.
+    Variant(Side, String),
+    /// An own field whose absence meets this non-optional type.
+    Absent(FieldPath, Ty),
+    /// An own field in which these two types meet and do not convert.
+    Mismatch(FieldPath, Pair<Ty>),
+}
+
+impl Problem {
+    /// A problem that concerns no file's contents.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self {
+            message: message.into(),
+            place: None,
+            related: Vec::new(),
+            help: Vec::new(),
+            pair: None,
+            gaps: Vec::new(),
+        }
+    }
+
+    /// A problem at a place.
+    pub fn at(place: Place, message: impl Into<String>) -> Self {
+        Self {
+            place: Some(place),
+            ..Self::new(message)
+        }
+    }
+
+    /// Adds another place.
+    #[must_use]
+    pub fn see(mut self, place: Place, label: impl Into<String>) -> Self {
+        self.related.push((place, label.into()));
+        self
+    }
+
+    /// Adds a remedy.
+    #[must_use]
+    pub fn help(mut self, text: impl Into<String>) -> Self {
+        self.help.push(Help {
+            text: text.into(),
+            rule: None,
+        });
+        self
+    }
+
+    /// Adds "did you mean", if one of the candidates is close to `name`.
+    #[must_use]
+    pub fn did_you_mean<'a>(
+        self,
+        name: &str,
+        candidates: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        match nearest(name, candidates) {
+            Some(near) => self.help(format!("did you mean `{near}`?")),
+            None => self,
+        }
+    }
+
+    pub(crate) fn paste(mut self, text: impl Into<String>, at: &FieldPath, key: Key) -> Self {
+        self.help.push(Help {
+            text: text.into(),
+            rule: Some((at.clone(), key)),
+        });
+        self
+    }
+
+    pub(crate) fn gap(mut self, gap: Gap) -> Self {
+        self.gaps.push(gap);
+        self
+    }
+}
+
+/// Every problem of a run, each once.
+#[derive(Debug, Default)]
+pub struct Problems {
+    list: Vec<Problem>,
+    positions: HashMap<String, usize>,
+}
+
+impl Problems {
+    /// Adds a problem. One that is already there, say from the other direction, gains its remedies.
+    pub fn push(&mut self, problem: Problem) {
+        match self
+            .positions
+            .entry(format!("{:?} {}", problem.place, problem.message))
+        {
+            Entry::Vacant(free) => {
+                free.insert(self.list.len());
+                self.list.push(problem);
+            }
+            Entry::Occupied(position) => {
+                let known = &mut self.list[*position.get()];
+                extend_new(&mut known.help, problem.help);
+                extend_new(&mut known.gaps, problem.gaps);
+            }
+        }
+    }
+
+    /// The value, or `None` once its problem is added.
+    pub fn ok<T>(&mut self, result: Result<T, Box<Problem>>) -> Option<T> {
+        result.map_err(|problem| self.push(*problem)).ok()
+    }
+
+    /// Adds each of syn's errors, in the given file.
+    pub fn push_syn(&mut self, file: usize, errors: syn::Error) {
+        for error in errors {
+            self.push(Problem::at(
+                Place::token(file, error.span()),
+                error.to_string(),
+            ));
+        }
+    }
+
+    /// Whether all is well.
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.list.is_empty()
+    }
+
+    /// The problems, in the order found.
+    #[must_use]
+    pub fn as_slice(&self) -> &[Problem] {
+        &self.list
+    }
+
+    /// Takes the problems out.
+    pub fn take(&mut self) -> Vec<Problem> {
+        std::mem::take(self).list
+    }
+}
+
+impl Extend<Problem> for Problems {
+    fn extend<I: IntoIterator<Item = Problem>>(&mut self, problems: I) {
+        for problem in problems {
+            self.push(problem);
+        }
+    }
+}
+
+fn extend_new<T: PartialEq>(known: &mut Vec<T>, more: Vec<T>) {
+    for item in more {
+        if !known.contains(&item) {
+            known.push(item);
+        }
+    }
+}

@@ -1,0 +1,413 @@
+//! Reads `#[convert(...)]` from a struct or an enum.
+
+mod options;
+
+use darling::FromMeta;
+use darling::util::{Flag, SpannedValue};
+use proc_macro2::Span;
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+
+use self::options::{Entries, FieldOptions, NestedOptions, TypeOptions, Value, VariantOptions};
+use super::{Key, Rule, Rules};
+use crate::problem::{Problem, Problems};
+use crate::side::{Direction, Side};
+use crate::syntax::{Code, FieldPath, Place, Placed, field_name, field_span};
+
+/// What the attributes of a type say.
+#[derive(Debug, Default)]
+pub struct Attributes {
+    /// The peers that the derive converts to.
+    pub peers: Vec<syn::Type>,
+    /// Where the type is marked `cli`.
+    pub cli: Option<Place>,
+    /// The path of the runtime crate, where it is not `::convgen`.
+    pub runtime: Option<syn::Path>,
+    sections: Vec<Section>,
+}
+
+/// The attributes that hold for one peer.
+#[derive(Clone, Debug, Default)]
+pub struct Section {
+    /// The rules, but for the scope, which the front end resolves.
+    pub rules: Rules,
+    /// The scope as written.
+    pub scope: Option<Placed<syn::Type>>,
+    pub(crate) nested: Vec<Nested>,
+    /// The peers that it is limited to.
+    peers: Vec<syn::Type>,
+}
+
+/// An opened struct, as the derive is told of it.
+#[derive(Clone, Debug)]
+pub(crate) struct Nested {
+    pub side: Side,
+    pub at: Placed<FieldPath>,
+    pub ty: syn::Type,
+    pub fields: Vec<Placed<FieldPath>>,
+}
+
+impl Attributes {
+    /// Reads the attributes of `input`, its variants and its fields.
+    pub fn read(input: &syn::DeriveInput, file: usize, problems: &mut Problems) -> Self {
+        let mut reader = Reader {
+            file,
+            problems,
+            found: Self::default(),
+        };
+        reader.read_type(&input.attrs);
+        match &input.data {
+            syn::Data::Struct(data) => reader.read_fields(&FieldPath::default(), &data.fields),
+            syn::Data::Enum(data) => data
+                .variants
+                .iter()
+                .for_each(|variant| reader.read_variant(variant)),
+            syn::Data::Union(_) => {}
+        }
+        reader.check_peers();
+        reader.found
+    }
+
+    /// What holds for `peer`, or for every peer.
+    pub fn section(&self, peer: Option<&syn::Type>, problems: &mut Problems) -> Section {
+        let peer = peer.map(Code::new);
+        let applies = |section: &&Section| {
+            section.peers.is_empty()
+                || section
+                    .peers
+                    .iter()
+                    .any(|named| Some(Code::new(named)) == peer)
+        };
+        let mut merged = Section::default();
+        for section in self.sections.iter().filter(applies) {
+            let rules = &mut merged.rules;
+            set_once(
+                "only",
+                &mut rules.only,
+                section.rules.only.clone(),
+                |only| *only,
+                problems,
+            );
+            set_once(
+                "scope",
+                &mut merged.scope,
+                section.scope.clone(),
+                Code::new,
+                problems,
+            );
+            rules.manual = rules.manual.or(section.rules.manual);
+            rules.skip = rules.skip.or(section.rules.skip);
+            rules.members.extend_from_slice(&section.rules.members);
+            merged.nested.extend_from_slice(&section.nested);
+        }
+        merged
+    }
+}
+
+/// Sets a key of a type, which may be repeated but not changed.
+pub fn set_once<T, Identity: PartialEq>(
+    key: &str,
+    slot: &mut Option<Placed<T>>,
+    value: Option<Placed<T>>,
+    identity: impl Fn(&T) -> Identity,
+    problems: &mut Problems,
+) {
+    match (&*slot, value) {
+        (None, value) => *slot = value,
+        (Some(first), Some(second)) if identity(first) != identity(&second) => problems.push(
+            Problem::at(second.place, format!("`{key}` has two values for one type"))
+                .see(first.place, "the other one")
+                .help("keep one of them"),
+        ),
+        _ => {}
+    }
+}
+
+struct Reader<'a> {
+    file: usize,
+    problems: &'a mut Problems,
+    found: Attributes,
+}
+
+impl Reader<'_> {
+    fn read_type(&mut self, attrs: &[syn::Attribute]) {
+        for options in self.parse::<TypeOptions>(attrs) {
+            let root = FieldPath::default();
+            let mut section = Section {
+                peers: types(options.peer),
+                ..Section::default()
+            };
+            for peer in &section.peers {
+                if !self
+                    .found
+                    .peers
+                    .iter()
+                    .any(|known| Code::new(known) == Code::new(peer))
+                {
+                    self.found.peers.push(peer.clone());
+                }
+            }
+            self.found.cli = self.found.cli.or(self.flag(options.cli));
+            self.found.runtime = self.found.runtime.take().or(options.runtime);
+            section.scope = options
+                .scope
+                .map(|scope| self.place(scope.0.span()).with(scope.0));
+            section.rules.only = self.text(options.only, Direction::parse);
+            section.rules.manual = self.flag(options.manual);
+            section.rules.skip = self.flag(options.skip);
+            section.rules.members = self.peer_rules(&root, options.skip_peer, options.by_hook_peer);
+            let own = options.nested.into_iter().map(|nested| (Side::Own, nested));
+            let peer = options
+                .nested_peer
+                .into_iter()
+                .map(|nested| (Side::Peer, nested));
+            section.nested = own
+                .chain(peer)
+                .filter_map(|(side, nested)| self.nested(side, nested))
+                .collect();
+            for field in options.field {
+                let place = self.place(field.span());
+                let mut field = field.into_inner();
+                if let Some(peer) = field.peer.first() {
+                    let message = "`peer` belongs beside `field(...)`, not inside it";
+                    self.problems
+                        .push(Problem::at(self.place(peer.0.span()), message));
+                }
+                if field.at.is_none() {
+                    self.problems.push(Problem::at(
+                        place,
+                        "`field` needs the field's path: `at = \"a.b\"`",
+                    ));
+                }
+                if let Some(at) = self.text(field.at.take(), FieldPath::parse) {
+                    section.rules.members.extend(self.field_rules(&at, field));
+                }
+            }
+            self.found.sections.push(section);
+        }
+    }
+
+    fn read_variant(&mut self, variant: &syn::Variant) {
+        let at = self
+            .place(variant.ident.span())
+            .with(FieldPath::from(&*variant.ident.unraw().to_string()));
+        for options in self.parse::<VariantOptions>(&variant.attrs) {
+            let keys = [
+                self.text(options.rename, |name| {
+                    FieldPath::parse(name).map(Key::Rename)
+                }),
+                options
+                    .fallback
+                    .map(|to| self.place(to.span()).with(Key::Fallback(Code::new(&to)))),
+            ];
+            let mut members = rules_at(&at, keys);
+            members.extend(self.peer_rules(&at, options.skip_peer, options.by_hook_peer));
+            self.add_members(types(options.peer), members);
+        }
+        self.read_fields(&at, &variant.fields);
+    }
+
+    fn read_fields(&mut self, parent: &FieldPath, fields: &syn::Fields) {
+        for (position, field) in fields.iter().enumerate() {
+            for mut options in self.parse::<FieldOptions>(&field.attrs) {
+                if let Some(at) = options.at.take() {
+                    let problem =
+                        Problem::at(self.place(at.span()), "`at` has no meaning on a field");
+                    self.problems.push(
+                        problem.help("write `#[convert(field(at = \"a.b\", ...))]` on the type"),
+                    );
+                }
+                let at = self
+                    .place(field_span(field))
+                    .with(parent.child(&field_name(field, position)));
+                let peers = types(std::mem::take(&mut options.peer));
+                let members = self.field_rules(&at, options);
+                self.add_members(peers, members);
+            }
+        }
+    }
+
+    fn add_members(&mut self, peers: Vec<syn::Type>, members: Vec<Rule>) {
+        let rules = Rules {
+            members,
+            ..Rules::default()
+        };
+        self.found.sections.push(Section {
+            rules,
+            peers,
+            ..Section::default()
+        });
+    }
+
+    fn field_rules(&mut self, at: &Placed<FieldPath>, options: FieldOptions) -> Vec<Rule> {
+        let default = |Value(span, value)| {
+            self.place(span)
+                .with(Key::Default(value.as_ref().map(Code::new)))
+        };
+        let keys = [
+            options.default.map(default),
+            self.flag(options.skip).map(|place| place.with(Key::Skip)),
+            self.flag(options.by_hook)
+                .map(|place| place.with(Key::ByHook)),
+            self.flag(options.required)
+                .map(|place| place.with(Key::Required)),
+            self.flag(options.omit_empty)
+                .map(|place| place.with(Key::OmitEmpty)),
+            self.flag(options.lossy).map(|place| place.with(Key::Lossy)),
+            self.text(options.rename, |path| {
+                FieldPath::parse(path).map(Key::Rename)
+            }),
+            options.with.map(|with| {
+                self.place(with.0.span())
+                    .with(Key::With(Code::new(&with.0)))
+            }),
+            self.text(options.key, Key::keyed),
+        ];
+        rules_at(at, keys)
+    }
+
+    fn peer_rules(
+        &mut self,
+        parent: &FieldPath,
+        skipped: Vec<Entries>,
+        hooked: Vec<Entries>,
+    ) -> Vec<Rule> {
+        let skipped = self
+            .entries(skipped, true)
+            .into_iter()
+            .map(|(at, value)| (at, Key::SkipPeer(value)));
+        let hooked = self
+            .entries(hooked, false)
+            .into_iter()
+            .map(|(at, _)| (at, Key::ByHookPeer));
+        let rule = |(at, key): (Placed<FieldPath>, Key)| Rule {
+            at: at.place.with(parent.join(&at)),
+            key: at.place.with(key),
+            shared: None,
+        };
+        skipped.chain(hooked).map(rule).collect()
+    }
+
+    fn entries(
+        &mut self,
+        lists: Vec<Entries>,
+        takes_values: bool,
+    ) -> Vec<(Placed<FieldPath>, Option<Code>)> {
+        let mut found = Vec::new();
+        for entry in lists.into_iter().flat_map(|list| list.0) {
+            if let Some(value) = entry.value.as_ref().filter(|_| !takes_values) {
+                self.problems.push(Problem::at(
+                    self.place(value.span()),
+                    "this list takes names without values",
+                ));
+            }
+            if let Some(at) = self.text(Some(entry.path), FieldPath::parse) {
+                found.push((at, entry.value.as_ref().map(Code::new)));
+            }
+        }
+        found
+    }
+
+    fn nested(&mut self, side: Side, options: NestedOptions) -> Option<Nested> {
+        let fields = self
+            .entries(options.fields, false)
+            .into_iter()
+            .map(|(name, _)| name)
+            .collect();
+        Some(Nested {
+            side,
+            at: self.text(Some(options.at), FieldPath::parse)?,
+            ty: options.ty.0,
+            fields,
+        })
+    }
+
+    /// A rule for a peer that the type does not name would silently do nothing.
+    fn check_peers(&mut self) {
+        let named: Vec<String> = self
+            .found
+            .peers
+            .iter()
+            .map(|peer| Code::new(peer).to_string())
+            .collect();
+        for peer in self
+            .found
+            .sections
+            .iter()
+            .flat_map(|section| &section.peers)
+        {
+            let name = Code::new(peer).to_string();
+            if !named.contains(&name) {
+                let problem = Problem::at(
+                    self.place(peer.span()),
+                    format!("`{name}` is not a peer of this type"),
+                )
+                .did_you_mean(&name, named.iter().map(String::as_str))
+                .help("spell it as the type's own `peer = ...` does");
+                self.problems.push(problem);
+            }
+        }
+        if let (Some(cli), Some(_)) = (self.found.cli, named.first()) {
+            let problem = Problem::at(cli, "`cli` stands in place of `peer`");
+            self.problems
+                .push(problem.help("keep `peer` for the derive to generate, or `cli` for gen-cli"));
+        }
+    }
+
+    fn parse<T: FromMeta>(&mut self, attrs: &[syn::Attribute]) -> Vec<T> {
+        let ours = attrs.iter().filter(|attr| attr.path().is_ident("convert"));
+        ours.filter_map(|attr| {
+            T::from_meta(&attr.meta)
+                .map_err(|errors| self.report(errors))
+                .ok()
+        })
+        .collect()
+    }
+
+    fn report(&mut self, errors: darling::Error) {
+        for error in errors.flatten() {
+            self.problems.push(Problem::at(
+                self.place(error.span()),
+                options::reworded(&error),
+            ));
+        }
+    }
+
+    fn text<T>(
+        &mut self,
+        text: Option<SpannedValue<String>>,
+        parse: impl Fn(&str) -> Result<T, String>,
+    ) -> Option<Placed<T>> {
+        let text = text?;
+        let place = self.place(text.span());
+        self.problems.ok(parse(&text)
+            .map(|value| place.with(value))
+            .map_err(|why| Problem::at(place, why).into()))
+    }
+
+    fn flag(&self, flag: Flag) -> Option<Place> {
+        flag.is_present().then(|| self.place(flag.span()))
+    }
+
+    fn place(&self, span: Span) -> Place {
+        Place::token(self.file, span)
+    }
+}
+
+fn types(written: Vec<options::Type>) -> Vec<syn::Type> {
+    written.into_iter().map(|ty| ty.0).collect()
+}
+
+fn rules_at(
+    at: &Placed<FieldPath>,
+    keys: impl IntoIterator<Item = Option<Placed<Key>>>,
+) -> Vec<Rule> {
+    keys.into_iter()
+        .flatten()
+        .map(|key| Rule {
+            at: at.clone(),
+            key,
+            shared: None,
+        })
+        .collect()
+}

@@ -1,0 +1,19 @@
+//! Registers `machine-api`, which itself knows nothing of webhooks.
+
+use convgen_kube::{Kind, Registry, SetupError};
+use machine_api::{Hooks, v1beta1, v1beta2};
+
+/// Machine, with v1beta2 as its hub.
+///
+/// # Errors
+///
+/// If a version is registered twice.
+pub fn registry() -> Result<Registry, SetupError> {
+    Registry::new().register(
+        Kind::hub::<v1beta2::Machine>("cluster.x-k8s.io", "Machine", "v1beta2")
+            .scope(|metadata| Hooks {
+                namespace: metadata.namespace().map(str::to_owned),
+            })
+            .spoke::<v1beta1::Machine>("v1beta1"),
+    )
+}
