@@ -22,6 +22,7 @@ spec:
               properties:
                 image: {type: string}
                 replicas: {type: integer, format: int32}
+                # With no pattern, so that a test can send one that does not convert.
                 timeout: {type: string, description: A Go duration.}
                 address: {type: string, description: Only in v1.}
                 args: {type: array, items: {type: string}}

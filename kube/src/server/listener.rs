@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::pin::pin;
 use std::time::Duration;
 
-use tokio::net::{TcpListener, TcpStream, ToSocketAddrs};
+use tokio::net::{TcpListener, TcpSocket, TcpStream, ToSocketAddrs, lookup_host};
 use tokio::sync::watch;
 use tokio::task::{self, AbortHandle, JoinError, JoinSet};
 use tokio::time::{Instant, sleep};
@@ -48,7 +48,9 @@ impl Server {
     ///
     /// When the address cannot be bound.
     pub async fn bind(address: impl ToSocketAddrs, webhook: Webhook) -> io::Result<Self> {
-        let listener = TcpListener::bind(address).await?;
+        let mut listeners = lookup_host(address).await?.map(listen);
+        let first = listeners.next().ok_or(io::ErrorKind::AddrNotAvailable)?;
+        let listener = first.or_else(|error| listeners.find_map(Result::ok).ok_or(error))?;
         Ok(Self {
             address: listener.local_addr()?,
             listener,
@@ -129,6 +131,19 @@ impl Server {
     }
 }
 
+fn listen(address: SocketAddr) -> io::Result<TcpListener> {
+    // With the usual queue of 128, part of a burst waits a second for TCP to try again.
+    const QUEUE: u32 = 4096;
+    let socket = match address {
+        SocketAddr::V4(_) => TcpSocket::new_v4()?,
+        SocketAddr::V6(_) => TcpSocket::new_v6()?,
+    };
+    // On Unix this lets a restart take the port at once; on Windows it would let others steal it.
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.bind(address)?;
+    socket.listen(QUEUE)
+}
+
 impl Debug for Server {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.debug_struct("Server")
@@ -205,7 +220,10 @@ impl Connections {
         if !matches!(error.kind(), ConnectionAborted | ConnectionReset) {
             tracing::warn!(%error, "cannot accept a connection");
             self.evict_the_quietest();
-            sleep(Duration::from_millis(5)).await;
+            tokio::select! {
+                Some(ended) = self.tasks.join_next_with_id() => self.forget(ended),
+                () = sleep(Duration::from_millis(100)) => {}
+            }
         }
     }
 }

@@ -110,14 +110,8 @@ impl Shared {
         let reviewed = self.registry.review(body).map_err(Refusal::NotAReview)?;
         let duration = start.elapsed();
         self.metrics.count_review(&reviewed.objects, duration);
-        if let Some(error) = &reviewed.failure {
-            // Not the message, which can quote a field's value.
-            let (object, path, cause) = (error.object(), error.path(), error.kind().as_str());
-            tracing::warn!(object, path, cause, "a review failed");
-        } else {
-            let (objects, bytes) = (reviewed.objects.len(), body.len());
-            tracing::debug!(objects, bytes, ?duration, "converted a review");
-        }
+        let (objects, bytes) = (reviewed.objects.len(), body.len());
+        tracing::debug!(objects, bytes, ?duration, "answered a review");
         Ok(ReplyBody::within(&self.pool, reviewed.body))
     }
 }

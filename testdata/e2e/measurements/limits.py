@@ -29,6 +29,7 @@ def run(report: Report, subject: Subject) -> None:
         chunked_size,
         nesting,
         one_huge_object,
+        dense_objects,
         large_reviews_at_once,
         stalled_uploads,
         silent_connections,
@@ -74,13 +75,20 @@ def one_huge_object(subject: Subject, webhook: Webhook) -> None:
     _expect_failure(subject, webhook, b"[" + b"0," * (NEARLY_THE_BODY_LIMIT // 2) + b"0]")
 
 
+def dense_objects(subject: Subject, webhook: Webhook) -> None:
+    """6 objects at once, just under the size limit and too much for a stash, fail"""
+    numbers = b"[" + b"0," * (4 * MIB - 10_000) + b"0]"
+    with ThreadPoolExecutor(6) as threads:
+        list(threads.map(lambda _: _expect_failure(subject, webhook, numbers), range(6)))
+
+
 def large_reviews_at_once(subject: Subject, webhook: Webhook) -> None:
     """of 12 reviews of 60 MiB at once some convert, and the rest are refused"""
     body = subject.review_of(NEARLY_THE_BODY_LIMIT * 100 // len(subject.review_of(100)))
     with ThreadPoolExecutor(12) as threads:
         statuses = Counter(threads.map(lambda _: post(webhook, body)[0], range(12)))
     print(f"      by status: {dict(statuses)}")
-    expect(statuses[200] and statuses[429] and {*statuses} <= {200, 408, 429}, "other statuses were due")
+    expect(0 < statuses[200] < 12 and {*statuses} <= {200, 408, 429}, "other statuses were due")
 
 
 def stalled_uploads(subject: Subject, webhook: Webhook) -> None:

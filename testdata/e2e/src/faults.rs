@@ -43,8 +43,10 @@ impl Adapter<String, String, Fault> for FaultyImage {
         Ok(image)
     }
 
-    fn from_peer(mut image: String, _: &Fault) -> Result<String, Error> {
-        image.truncate(image.find('#').unwrap_or(image.len()));
+    fn from_peer(mut image: String, fault: &Fault) -> Result<String, Error> {
+        if let (Fault::Unstable, Some(stamp)) = (fault, image.rfind('#')) {
+            image.truncate(stamp);
+        }
         Ok(image)
     }
 }

@@ -2,6 +2,7 @@
 
 mod client;
 mod crd;
+mod kit;
 mod lifecycle;
 mod limits;
 mod mounted;

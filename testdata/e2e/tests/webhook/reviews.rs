@@ -18,7 +18,11 @@ async fn one_connection_carries_many_reviews_in_either_protocol() {
 #[tokio::test]
 async fn a_large_review_arrives_whole_and_in_order() {
     let server = serve(&[]);
-    let widgets = |version| Vec::from_iter((0..3000).map(|n| widget(version, &format!("w{n}"))));
+    let widgets = |version| {
+        (0..3000)
+            .map(|n| widget(version, &format!("w{n}")))
+            .collect::<Vec<_>>()
+    };
     for mut client in Client::one_of_each(server.address).await {
         let answer = client.post(review("v3", &widgets("v1"))).await;
         assert!(answer.converted() == widgets("v3"));

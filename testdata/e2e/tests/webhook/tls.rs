@@ -29,6 +29,7 @@ impl Identity {
     async fn connect(&self, server: &Serving, protocol: &str) -> io::Result<Client> {
         let mut roots = RootCertStore::empty();
         roots.add(self.0.cert.der().clone()).unwrap();
+        #[allow(deprecated, reason = "ring is the only provider that is built")]
         let mut config = ClientConfig::builder()
             .with_root_certificates(roots)
             .with_no_client_auth();
