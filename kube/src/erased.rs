@@ -11,6 +11,13 @@ pub(crate) struct Version {
 }
 
 impl Version {
+    #[cfg_attr(
+        not(feature = "testkit"),
+        expect(
+            clippy::extra_unused_type_parameters,
+            reason = "only the test kit needs the type"
+        )
+    )]
     pub(crate) fn of<T: Serialize + DeserializeOwned + 'static>(name: String) -> Self {
         Self {
             name,

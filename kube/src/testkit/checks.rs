@@ -54,13 +54,23 @@ pub(super) struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    pub(super) fn run(&self, trial: &Trial, object: &Value) -> Result<Verdict, Fault> {
+    pub(super) fn convert(&self, object: &Value) -> Result<Value, Fault> {
+        self.route.convert(object).map_err(failed(self.route))
+    }
+
+    /// `converted` is what [`convert`](Self::convert) made of the object.
+    pub(super) fn run(
+        &self,
+        trial: &Trial,
+        object: &Value,
+        converted: &Value,
+    ) -> Result<Verdict, Fault> {
         match trial {
             Trial::Stable { repeats } => self.stable(object, *repeats),
-            Trial::Exact => self.exact(object),
-            Trial::WithoutStash => self.without_stash(object),
-            Trial::Partial(path) => self.partial(object, path),
-            Trial::Edit(path, new) => self.edit(object, path, new.as_ref()),
+            Trial::Exact => self.returns(converted, object),
+            Trial::WithoutStash => self.without_stash(object, converted),
+            Trial::Partial(path) => self.partial(object, converted, path),
+            Trial::Edit(path, new) => self.edit(converted, path, new.as_ref()),
         }
     }
 
@@ -80,11 +90,6 @@ impl Checker<'_> {
         same_bytes(back, &converted, repeats).map(|_| Verdict::Holds)
     }
 
-    fn exact(&self, object: &Value) -> Result<Verdict, Fault> {
-        let there = self.route.convert(object).map_err(failed(self.route))?;
-        self.returns(&there, object)
-    }
-
     fn returns(&self, there: &Value, object: &Value) -> Result<Verdict, Fault> {
         let back = self
             .route
@@ -99,15 +104,15 @@ impl Checker<'_> {
         })
     }
 
-    fn without_stash(&self, object: &Value) -> Result<Verdict, Fault> {
+    fn without_stash(&self, object: &Value, converted: &Value) -> Result<Verdict, Fault> {
         let (Some(lossy), Some(typed)) = (self.lossy, self.route.from.rust.rewrite(object)) else {
             return Ok(Verdict::DoesNotApply);
         };
-        let there = self.route.plain(object).map_err(failed(self.route))?;
+
         let back = self
             .route
             .back()
-            .plain(&there)
+            .plain(converted)
             .map_err(failed(self.route.back()))?;
         let mut lost = body_differences(&typed, &back);
         lost.retain(|difference| !is_listed(lossy, &difference.path));
@@ -116,7 +121,7 @@ impl Checker<'_> {
         })
     }
 
-    fn partial(&self, object: &Value, path: &Path) -> Result<Verdict, Fault> {
+    fn partial(&self, object: &Value, converted: &Value, path: &Path) -> Result<Verdict, Fault> {
         let Some(partial) = path.with(object, None) else {
             return Ok(Verdict::DoesNotApply);
         };
@@ -134,8 +139,7 @@ impl Checker<'_> {
                 .get(object)
                 .is_some_and(|value| !value.is_object() && !value.is_array())
         {
-            let whole = self.route.convert(object).map_err(failed(self.route))?;
-            let mut made_up = differences(&whole, &there, Equality::Exact);
+            let mut made_up = differences(converted, &there, Equality::Exact);
             made_up.retain(|d| {
                 d.path.is_in_body() && d.expected.is_some() && d.found.as_ref().is_some_and(is_zero)
             });
@@ -148,12 +152,12 @@ impl Checker<'_> {
     }
 
     /// A second stash would hide an edit that was undone, so the edit is also looked for without one.
-    fn edit(&self, object: &Value, path: &Path, new: Option<&Value>) -> Result<Verdict, Fault> {
+    fn edit(&self, converted: &Value, path: &Path, new: Option<&Value>) -> Result<Verdict, Fault> {
         let (there, back) = (self.route, self.route.back());
-        let converted = there.convert(object).map_err(failed(there))?;
+
         let edited = path
-            .get(&converted)
-            .and_then(|_| path.with(&converted, new.cloned()));
+            .get(converted)
+            .and_then(|_| path.with(converted, new.cloned()));
         let Some((typed, edited)) =
             edited.and_then(|edited| Some((there.to.rust.rewrite(&edited)?, edited)))
         else {

@@ -37,11 +37,15 @@ pub(super) struct Trials<'a> {
 
 impl Trials<'_> {
     pub(super) fn run(&mut self, object: &Value) -> Result<(), Box<Finding>> {
-        for trial in self.choose(object) {
+        let converted = self
+            .checker
+            .convert(object)
+            .map_err(|fault| self.explain(Trial::Exact, fault, object))?;
+        for trial in self.choose(object, &converted) {
             if self.skipped.contains(&trial.check()) {
                 continue;
             }
-            match self.checker.run(&trial, object) {
+            match self.checker.run(&trial, object, &converted) {
                 Ok(Verdict::Holds) => *self.held.entry(trial.check()).or_default() += 1,
                 Ok(Verdict::DoesNotApply) => {}
                 Err(fault) => return Err(Box::new(self.explain(trial, fault, object))),
@@ -50,7 +54,7 @@ impl Trials<'_> {
         Ok(())
     }
 
-    fn choose(&mut self, object: &Value) -> Vec<Trial> {
+    fn choose(&mut self, object: &Value, converted: &Value) -> Vec<Trial> {
         let route = self.checker.route;
         let mut trials = Vec::from_iter(route.has_stash().then_some(Trial::Exact));
         trials.extend([Trial::Stable { repeats: 1 }, Trial::WithoutStash]);
@@ -65,15 +69,14 @@ impl Trials<'_> {
         );
         trials.extend(partials.into_iter().map(Trial::Partial));
 
-        let converted = route.convert(object).unwrap_or_default();
         for path in self.neglected(
             Check::Edits,
             route.to,
-            Path::body_of(&converted),
+            Path::body_of(converted),
             EDITS_PER_OBJECT,
         ) {
             let new = path
-                .get(&converted)
+                .get(converted)
                 .and_then(|old| self.other_than(old, &route.to.shapes.site(&path)));
             trials.push(Trial::Edit(path, new));
         }
@@ -122,12 +125,16 @@ impl Trials<'_> {
     }
 
     fn explain(&self, mut trial: Trial, mut fault: Fault, object: &Value) -> Finding {
+        let run = |trial: &Trial, object: &Value| {
+            self.checker
+                .run(trial, object, &self.checker.convert(object)?)
+        };
         // An unstable conversion can fail any check, but only one of them names the cause.
         let stable = Trial::Stable {
             repeats: REPEATS_TO_BE_SURE,
         };
         if !self.skipped.contains(&Check::StableBytes)
-            && let Err(unstable) = self.checker.run(&stable, object)
+            && let Err(unstable) = run(&stable, object)
             && (trial.check() == Check::StableBytes || !unstable.differences.is_empty())
         {
             (trial, fault) = (stable, unstable);
@@ -147,7 +154,7 @@ impl Trials<'_> {
             if (was_whole && !is_whole(smaller)) || refusal(smaller) != first_refusal {
                 return false;
             }
-            let found = self.checker.run(&trial, smaller).err();
+            let found = run(&trial, smaller).err();
             let alike = found.filter(|found| found.differences.is_empty() == was_error);
             alike.map(|found| fault = found).is_some()
         });

@@ -4,6 +4,7 @@
 mod generate;
 mod opaque;
 mod probe;
+mod question;
 mod refusal;
 mod repair;
 mod schema;

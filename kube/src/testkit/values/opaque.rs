@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use serde_json::{Map, Value, json};
 
-use super::probe::Request;
+use super::question::Request;
 use super::refusal::Hint;
 use super::repair::{MAX_DEPTH, Repairer, SOME_KEY, is_hole};
 use super::shape::{ANY_LENGTH, Field, Shape};

@@ -5,7 +5,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde_json::{Map, Value, json};
 
-use super::probe::{Answer, Probe, Question, Request};
+use super::probe::Probe;
+use super::question::{Answer, Question, Request};
 use super::refusal::{Hint, with_hints};
 use super::shape::{ANY_LENGTH, Field, Shape, Shapes};
 use super::{Generator, RustType, text};

@@ -2,63 +2,16 @@
 //!
 //! It stops before any parent can miss a field, so the JSON need hold nothing but the way to that place.
 
+mod access;
+
 use std::any::type_name;
-use std::cell::OnceCell;
-use std::ops::RangeInclusive;
 
 use serde::de::{self, DeserializeSeed, Error, Expected, Unexpected, Visitor};
 use serde_json::Value;
 
+use super::question::{Answer, Question, Request};
 use super::refusal::Refusal;
-
-/// What a type asks a deserializer for. An `id` is the name of its visitor.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Request {
-    Any,
-    Ignored,
-    Unit,
-    Bool,
-    Integer(RangeInclusive<i64>),
-    Float,
-    Char,
-    Text,
-    FieldName,
-    List,
-    Tuple {
-        id: &'static str,
-        length: usize,
-    },
-    Map {
-        id: &'static str,
-    },
-    Struct {
-        id: &'static str,
-        fields: &'static [&'static str],
-        expecting: String,
-    },
-    Enum {
-        id: &'static str,
-        variants: &'static [&'static str],
-    },
-    UnitVariant,
-}
-
-#[derive(Debug, PartialEq)]
-pub(super) enum Answer {
-    Asked(Request),
-    Accepted,
-    Refused,
-}
-
-pub(super) struct Question {
-    /// Whether to stop at the type's request, or to let it read the value.
-    pub(super) wants_request: bool,
-    /// Whether the place is the key of the last entry on the way, and not its value.
-    pub(super) is_about_key: bool,
-    pub(super) answer: OnceCell<Answer>,
-    /// The name of the seed that reads the place.
-    pub(super) seed: OnceCell<&'static str>,
-}
+use access::{Children, Variant};
 
 #[derive(Clone, Copy)]
 pub(super) struct Probe<'a> {
@@ -357,98 +310,5 @@ impl<'de> de::Deserializer<'de> for Probe<'_> {
             name,
             payload: self.child(payload, false, true),
         })
-    }
-}
-
-struct Children<'a> {
-    parent: Probe<'a>,
-    /// The next one is last.
-    left: Vec<(&'a str, &'a Value)>,
-}
-
-impl<'de> de::SeqAccess<'de> for Children<'_> {
-    type Error = Refusal;
-
-    fn next_element_seed<S: DeserializeSeed<'de>>(
-        &mut self,
-        seed: S,
-    ) -> Result<Option<S::Value>, Refusal> {
-        let Some((_, item)) = self.left.pop() else {
-            return Ok(None);
-        };
-        self.parent
-            .child(item, false, self.left.is_empty())
-            .enter(seed)
-            .map(Some)
-    }
-}
-
-impl<'de> de::MapAccess<'de> for Children<'_> {
-    type Error = Refusal;
-
-    fn next_key_seed<S: DeserializeSeed<'de>>(
-        &mut self,
-        seed: S,
-    ) -> Result<Option<S::Value>, Refusal> {
-        let Some(&(key, _)) = self.left.last() else {
-            return Ok(None);
-        };
-        self.parent
-            .child(&key.into(), true, self.left.len() == 1)
-            .enter(seed)
-            .map(Some)
-    }
-
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Refusal> {
-        let (_, value) = self.left.pop().ok_or(Refusal)?;
-        self.parent
-            .child(value, false, self.left.is_empty())
-            .enter(seed)
-    }
-}
-
-struct Variant<'a> {
-    name: &'a str,
-    payload: Probe<'a>,
-}
-
-impl<'de, 'a> de::EnumAccess<'de> for Variant<'a> {
-    type Error = Refusal;
-    type Variant = Probe<'a>;
-
-    fn variant_seed<S: DeserializeSeed<'de>>(
-        self,
-        seed: S,
-    ) -> Result<(S::Value, Probe<'a>), Refusal> {
-        Ok((Probe::plain(&self.name.into()).enter(seed)?, self.payload))
-    }
-}
-
-/// The visitors of an enum's variants share one name, so they give no `id`.
-impl<'de> de::VariantAccess<'de> for Probe<'_> {
-    type Error = Refusal;
-
-    fn unit_variant(self) -> Result<(), Refusal> {
-        self.note(Request::UnitVariant)
-    }
-
-    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Refusal> {
-        self.enter(seed)
-    }
-
-    fn tuple_variant<V: Visitor<'de>>(
-        self,
-        length: usize,
-        visitor: V,
-    ) -> Result<V::Value, Refusal> {
-        self.judge(self.list(Request::Tuple { id: "", length }, visitor))
-    }
-
-    fn struct_variant<V: Visitor<'de>>(
-        self,
-        fields: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, Refusal> {
-        self.judge(self.fields("", fields, visitor))
     }
 }
