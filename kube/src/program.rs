@@ -2,6 +2,7 @@
 
 mod convert;
 mod crd;
+mod logged;
 #[cfg(feature = "server")]
 mod serve;
 
@@ -49,6 +50,10 @@ enum Command {
 /// }
 /// ```
 #[must_use]
+#[cfg_attr(
+    not(feature = "server"),
+    expect(clippy::needless_pass_by_value, reason = "`serve` takes the registry")
+)]
 pub fn run(registry: Registry) -> ExitCode {
     let matches = Program::command()
         .after_help(kinds(&registry))

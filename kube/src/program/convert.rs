@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
+use super::logged::Logged;
 use super::{Outcome, print, warn};
 use crate::manifest::{self, Document, Format};
 use crate::{RegisteredKind, Registry};
@@ -70,6 +71,7 @@ struct Converter<'a> {
     group: Option<&'a str>,
     version: &'a str,
     no_stash: bool,
+    logged: Logged,
     errors: Vec<String>,
     warnings: Vec<String>,
 }
@@ -84,6 +86,7 @@ impl<'a> Converter<'a> {
             group,
             version,
             no_stash: no_stash || registry.annotation().is_none(),
+            logged: Logged::new(),
             errors: Vec::new(),
             warnings: Vec::new(),
         };
@@ -106,6 +109,12 @@ impl<'a> Converter<'a> {
 
     fn wants(&self, kind: &RegisteredKind) -> bool {
         self.group.is_none_or(|group| group == kind.group())
+    }
+
+    fn wants_group(&self, group: &str) -> bool {
+        self.registry
+            .kinds()
+            .any(|kind| kind.group() == group && self.wants(kind))
     }
 
     fn document(&mut self, document: &mut Document) {
@@ -132,6 +141,11 @@ impl<'a> Converter<'a> {
             }
             None if kind.ends_with("List") && object["items"].is_array() => {
                 self.list(object, group, &kind[..kind.len() - "List".len()], place);
+            }
+            None if from != self.version && self.wants_group(group) => {
+                let cause = format!("{kind:?} is not a kind that this program converts");
+                self.warnings
+                    .push(format!("{place}: {cause}, so it stays {api_version}"));
             }
             _ => {}
         }
@@ -177,6 +191,11 @@ impl<'a> Converter<'a> {
         } else {
             self.registry.convert(&json, self.version)
         };
+        self.warnings.extend(
+            self.logged
+                .take()
+                .map(|warning| format!("{place}: {warning}")),
+        );
         let converted = converted.map_err(|error| error.to_string())?;
         serde_json::from_slice(&converted)
             .map_err(|error| format!("the converted object is unreadable: {error}"))
