@@ -1,6 +1,6 @@
 //! Registers `machine-api`, which itself knows nothing of webhooks.
 
-use convgen_kube::{Kind, Registry, SetupError};
+use convgen_kube::{Kind, Registry, Settings, SetupError};
 use machine_api::{Hooks, v1beta1, v1beta2};
 
 /// Machine, with v1beta2 as its hub.
@@ -9,7 +9,8 @@ use machine_api::{Hooks, v1beta1, v1beta2};
 ///
 /// If a version is registered twice.
 pub fn registry() -> Result<Registry, SetupError> {
-    Registry::new().register(
+    let settings = Settings::new().read_cluster_api_annotation(true);
+    Registry::with_settings(settings)?.register(
         Kind::hub::<v1beta2::Machine>("cluster.x-k8s.io", "Machine", "v1beta2")
             .scope(|metadata| Hooks {
                 namespace: metadata.namespace().map(str::to_owned),

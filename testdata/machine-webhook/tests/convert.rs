@@ -198,6 +198,16 @@ fn a_stash_that_is_ignored_gets_a_warning() {
 }
 
 #[test]
+fn what_the_go_webhook_saved_is_restored() {
+    let saved = json!({"apiVersion": "cluster.x-k8s.io/v1beta2", "kind": "Machine", "spec": {"minReadySeconds": 5}});
+    let mut machine = old_machine("a", "1s");
+    machine["metadata"]["annotations"] =
+        json!({"cluster.x-k8s.io/conversion-data": saved.to_string()});
+    let converted = &convert("--to v1beta2 -o json", &machine.to_string()).objects()[0];
+    assert_eq!(converted["spec"]["minReadySeconds"], 5);
+}
+
+#[test]
 fn an_empty_file_gets_a_warning() {
     let run = convert("--to v1beta2", "");
     assert_eq!(
