@@ -20,6 +20,9 @@ use crate::fault::Fault;
 use crate::json::Json;
 use crate::typed::{Typed, contain_panic};
 
+/// A partial object costs up to about 2 KiB a value, where a whole one costs tens of bytes.
+const MAX_PARTIAL_VALUES: usize = 100_000;
+
 /// What all conversions of one object share.
 pub(crate) struct Context<'a> {
     pub(crate) kind: &'a str,
@@ -74,6 +77,11 @@ impl<'a> Hop<'a> {
             Err(fault) if fault.kind() == ErrorKind::Invalid => fault,
             Err(fault) => return Err(fault),
         };
+        if values_in(body) > MAX_PARTIAL_VALUES {
+            return Err(fault.with_note(&format!(
+                "an object of more than {MAX_PARTIAL_VALUES} values must fit its type, with every required field"
+            )));
+        }
         let mut placeholders = Placeholders::default();
         placeholders.learn(self, object, object, fault)?;
         let twins = placeholders.convert(self, object, arena)?;
@@ -100,4 +108,10 @@ impl<'a> Hop<'a> {
         self.context.runs.update(|runs| runs + 1);
         contain_panic(|| (self.source.leave)(object, &*self.context.scope, arena))
     }
+}
+
+fn values_in(json: Json<'_>) -> usize {
+    let members = json.members().iter().map(|(_, value)| value);
+    let children = members.chain(json.items());
+    1 + children.copied().map(values_in).sum::<usize>()
 }

@@ -302,3 +302,17 @@ fn a_type_that_no_placeholder_ends_is_an_error_and_no_hang() {
         .unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Invalid);
 }
+
+#[test]
+fn a_huge_object_converts_only_if_it_is_whole() {
+    #[derive(Serialize, Deserialize)]
+    struct Item {
+        size: u8,
+    }
+    let registry = unchanged::<Vec<Item>>();
+    let of = |item: Value| object("v1", vec![item; 100_000].into());
+    assert!(registry.try_to("v2", &of(json!({"size": 1}))).is_ok());
+    let error = registry.try_to("v2", &of(json!({}))).unwrap_err();
+    assert_eq!(error.path(), "spec[0]");
+    assert!(error.message().contains("100000 values"), "{error}");
+}
