@@ -30,6 +30,7 @@ def run(report: Report, subject: Subject) -> None:
         nesting,
         one_huge_object,
         dense_objects,
+        partial_objects,
         large_reviews_at_once,
         stalled_uploads,
         silent_connections,
@@ -80,6 +81,19 @@ def dense_objects(subject: Subject, webhook: Webhook) -> None:
     numbers = b"[" + b"0," * (4 * MIB - 10_000) + b"0]"
     with ThreadPoolExecutor(6) as threads:
         list(threads.map(lambda _: _expect_failure(subject, webhook, numbers), range(6)))
+
+
+def partial_objects(subject: Subject, webhook: Webhook) -> None:
+    """6 objects at once that lack a field in each list item convert, or fail if they are too large"""
+
+    def result(items: int) -> str:
+        spec = {**subject.sample["spec"], "readinessGates": [{}] * items}
+        _, reply = post(webhook, subject.review([{**subject.sample, "spec": spec}]))
+        return str(json.loads(reply)["response"]["result"]["status"])
+
+    with ThreadPoolExecutor(6) as threads:
+        results = list(threads.map(result, [99_000] * 4 + [2_000_000] * 2))
+    expect_equal(results, ["Success"] * 4 + ["Failure"] * 2, "the results")
 
 
 def large_reviews_at_once(subject: Subject, webhook: Webhook) -> None:
