@@ -40,6 +40,7 @@
 mod checks;
 mod compare;
 mod explain;
+mod files;
 mod path;
 mod report;
 mod route;
@@ -60,7 +61,8 @@ use serde_json::Value;
 pub use report::{Check, Failure, Report};
 pub(crate) use values::RustType;
 
-use crate::{RegisteredKind, Registry, manifest};
+use crate::{RegisteredKind, Registry};
+use files::{manifests_at, objects_in};
 use path::Pattern;
 use values::Given;
 
@@ -82,6 +84,7 @@ pub struct Kit<'a> {
     given: Vec<Given>,
     crd: Option<Value>,
     samples: Vec<Value>,
+    always_sent: Vec<Pattern>,
     skipped: Vec<Check>,
     cases: usize,
     seed: u64,
@@ -111,6 +114,7 @@ impl<'a> Kit<'a> {
             given: Vec::new(),
             crd: None,
             samples: Vec::new(),
+            always_sent: Vec::new(),
             skipped: Vec::new(),
             cases: DEFAULT_CASES,
             seed: 0,
@@ -236,6 +240,12 @@ impl<'a> Kit<'a> {
         })
     }
 
+    /// Accepts that an object without the field at `path` does not convert, so that
+    /// [`Check::PartialObjects`] never leaves it out. The fields below it are still checked.
+    pub fn always_sent(self, path: &str) -> Self {
+        self.set(|kit, _| Pattern::parse(path).map(|pattern| kit.always_sent.push(pattern)))
+    }
+
     /// Leaves one check out.
     pub fn skip(mut self, check: Check) -> Self {
         self.skipped.push(check);
@@ -305,37 +315,4 @@ fn number_from_environment<N: std::str::FromStr>(name: &str) -> Result<Option<N>
 
 fn defines(crd: &Value, kind: &RegisteredKind) -> bool {
     crd["spec"]["group"] == kind.group() && crd["spec"]["names"]["kind"] == kind.kind()
-}
-
-fn manifests_at(path: &Path) -> std::io::Result<Vec<std::path::PathBuf>> {
-    if !path.is_dir() {
-        return Ok(vec![path.to_owned()]);
-    }
-    let mut files = path
-        .read_dir()?
-        .map(|entry| Ok(entry?.path()))
-        .collect::<std::io::Result<Vec<_>>>()?;
-    files.retain(|file| {
-        file.extension().is_some_and(|end| {
-            ["yaml", "yml", "json", "jsonl"]
-                .iter()
-                .any(|known| end == *known)
-        })
-    });
-    files.sort();
-    Ok(files)
-}
-
-fn objects_in(file: &Path) -> Result<Vec<Value>, String> {
-    let objects = manifest::read(file)?.into_iter().flat_map(|document| {
-        let is_list = document.value["kind"]
-            .as_str()
-            .is_some_and(|kind| kind.ends_with("List"));
-        let items = document.value["items"]
-            .as_array()
-            .filter(|_| is_list)
-            .cloned();
-        items.unwrap_or_else(|| vec![document.value])
-    });
-    Ok(objects.collect())
 }

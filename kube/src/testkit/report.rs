@@ -44,7 +44,7 @@ impl Check {
                 "Convert from the field that a client can edit, never from a saved copy of it."
             }
             Self::PartialObjects => {
-                "Server-side apply sends such objects, so hooks and adapters must accept zero values."
+                "Server-side apply sends such objects. Let hooks accept zero values, or name the field with `.always_sent(..)`."
             }
             Self::StableBytes => {
                 "Sort what comes out of a `HashMap` or `HashSet`, and use no clock or random number."

@@ -59,6 +59,7 @@ pub(super) fn run(kit: &Kit<'_>, kind: &RegisteredKind) -> Result<Report, Failur
                 lossy_back: lossy(route.back()),
             },
             skipped: &kit.skipped,
+            always_sent: &kit.always_sent,
             new_values: &opposite.values,
             rng: rng.fork(),
             turns: HashMap::new(),

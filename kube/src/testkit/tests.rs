@@ -200,6 +200,9 @@ fn a_hook_that_cannot_do_without_a_required_field_fails() {
         .try_check()
         .unwrap_err();
     assert_eq!(failure.check(), Some(Check::PartialObjects), "{failure}");
+
+    let kit = kit(&registry).values("spec.name", ["pool-a"]);
+    kit.always_sent("spec").always_sent("spec.name").check();
 }
 
 #[test]

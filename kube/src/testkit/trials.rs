@@ -6,7 +6,7 @@ use fastrand::Rng;
 use serde_json::Value;
 
 use super::checks::{Checker, Fault, Trial, Verdict};
-use super::path::Path;
+use super::path::{Path, Pattern};
 use super::report::Check;
 use super::route::{Side, is_refusal};
 use super::shrink::shrink;
@@ -26,6 +26,7 @@ pub(super) struct Finding {
 pub(super) struct Trials<'a> {
     pub(super) checker: Checker<'a>,
     pub(super) skipped: &'a [Check],
+    pub(super) always_sent: &'a [Pattern],
     /// By site of the target's version: values that an edit can set.
     pub(super) new_values: &'a HashMap<String, Vec<Value>>,
     pub(super) rng: Rng,
@@ -60,7 +61,9 @@ impl Trials<'_> {
         trials.extend([Trial::Stable { repeats: 1 }, Trial::WithoutStash]);
 
         let mut fields = Path::body_of(object);
-        fields.retain(Path::ends_in_key);
+        fields.retain(|path| {
+            path.ends_in_key() && !self.always_sent.iter().any(|sent| sent.matches(path))
+        });
         let partials = self.neglected(
             Check::PartialObjects,
             route.from,
