@@ -115,7 +115,8 @@ impl Ty {
     }
 
     /// The struct that a move would open in a field of this type.
-    pub(crate) fn held(&self) -> &Self {
+    #[must_use]
+    pub fn held(&self) -> &Self {
         self.without(Container::Option).without(Container::Box)
     }
 

@@ -103,3 +103,31 @@ pub trait Adapter<Own, Peer, Scope = ()> {
 pub fn convert<Source, Target: ConvertFrom<Source>>(source: Source) -> Result<Target, Error> {
     Target::convert_from(source, &())
 }
+
+/// Converts a value in a scope.
+///
+/// ```
+/// # use convgen::{ConvertFrom, Error};
+/// struct Hooks { namespace: String }
+///
+/// impl ConvertFrom<&str, Hooks> for String {
+///     fn convert_from(name: &str, scope: &Hooks) -> Result<Self, Error> {
+///         Ok(format!("{}/{name}", scope.namespace))
+///     }
+/// }
+///
+/// let key: String = convgen::convert_in("web", &Hooks { namespace: "prod".into() })?;
+/// assert_eq!(key, "prod/web");
+/// # Ok::<(), Error>(())
+/// ```
+///
+/// # Errors
+///
+/// As [`ConvertFrom::convert_from`].
+#[inline]
+pub fn convert_in<Source, Target: ConvertFrom<Source, Scope>, Scope>(
+    source: Source,
+    scope: &Scope,
+) -> Result<Target, Error> {
+    Target::convert_from(source, scope)
+}

@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::Namer;
 use super::record::member;
-use crate::model::{Container, Head, Ty};
+use crate::model::{Container, Ty};
 use crate::plan::{Conversion, ScopeArg, Value};
 use crate::side::Direction;
 use crate::syntax::ident;
@@ -41,16 +41,13 @@ impl Expressions<'_> {
     pub fn convert(&mut self, conversion: &Conversion, input: &TokenStream) -> Expression {
         match conversion {
             Conversion::Move => Expression::value(input.clone()),
-            Conversion::Call(types, scope) => {
-                let (target, scope) = (&types[self.direction.target()], self.scope(*scope));
-                let convert_from = self.namer.runtime("ConvertFrom");
-                let is_plain = target.args.is_empty() && matches!(target.head, Head::Item(_));
-                let callee = if is_plain {
-                    self.namer.ty(target)
-                } else {
-                    convert_from
-                };
-                Expression::result(quote!(#callee::convert_from(#input, #scope)))
+            Conversion::Call(_, ScopeArg::Unit) => {
+                let convert = self.namer.runtime("convert");
+                Expression::result(quote!(#convert(#input)))
+            }
+            Conversion::Call(_, scope) => {
+                let (convert_in, scope) = (self.namer.runtime("convert_in"), self.scope(*scope));
+                Expression::result(quote!(#convert_in(#input, #scope)))
             }
             Conversion::Adapt(adapter, scope) => {
                 self.namer.runtime("Adapter");
@@ -82,11 +79,17 @@ impl Expressions<'_> {
                 }
             }
             Conversion::Unbox(inner) => self.convert(inner, &quote!(*#input)),
-            Conversion::Keyed { list, key, items } => {
+            Conversion::Keyed {
+                list,
+                key,
+                item,
+                items,
+            } => {
                 let (each, items) = (self.namer.runtime("each"), self.closure(items, "item"));
                 let field = member(key, Span::call_site());
                 Expression::result(if *list == self.direction.target() {
-                    quote!(#each::map_to_list(#input, |item| &mut item.#field, #items))
+                    let item = self.namer.ty(item);
+                    quote!(#each::map_to_list(#input, |item: &mut #item| &mut item.#field, #items))
                 } else {
                     quote!(#each::list_to_map(#input, #key, |item| &mut item.#field, #items))
                 })
@@ -122,6 +125,7 @@ impl Expressions<'_> {
         let parameter = ident(parameter, Span::call_site());
         match (conversion, self.convert(conversion, &quote!(#parameter))) {
             (Conversion::Move, _) => quote!(Ok),
+            (Conversion::Call(_, ScopeArg::Unit), _) => self.namer.runtime("convert"),
             (
                 _,
                 Expression {

@@ -246,7 +246,7 @@ impl<'a> Writer<'a> {
         let statement = match (&bound[..], &names[..]) {
             ([], _) => quote!(let (Some(#pattern) | None) = #option;),
             (&[only], [name]) if self.is_peeled(only) => {
-                quote!(let #name = #option.and_then(|#pattern| #name);)
+                quote!(let #name = match #option { Some(#pattern) => #name, None => None };)
             }
             (_, [name]) => quote!(let #name = #option.map(|#pattern| #name);),
             _ => {

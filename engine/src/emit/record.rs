@@ -62,9 +62,17 @@ pub fn record(
 
 /// A snake-case name for each node: its own where that is free, or else its whole path.
 pub fn local_names(tree: &Tree) -> Vec<String> {
-    let mut taken: HashSet<String> = ["source", "scope", "self", "super", "crate"]
-        .map(String::from)
-        .into();
+    let mut taken: HashSet<String> = [
+        "source",
+        "scope",
+        "convert",
+        "convert_in",
+        "self",
+        "super",
+        "crate",
+    ]
+    .map(String::from)
+    .into();
     let name = |(id, node): (NodeId, &Node)| {
         let is_newtype = node.path.name() == "0" && tree.children(node.parent).len() == 1;
         let short = if is_newtype {

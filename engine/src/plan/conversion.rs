@@ -26,6 +26,7 @@ pub enum Conversion {
     Keyed {
         list: Side,
         key: String,
+        item: Ty,
         items: Box<Self>,
     },
 }
@@ -165,6 +166,7 @@ impl Planner<'_> {
         Conversion::Keyed {
             list,
             key: (**key).to_owned(),
+            item: items[list].clone(),
             items: Box::new(self.convert(site, &items)),
         }
     }

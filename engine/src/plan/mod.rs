@@ -37,6 +37,8 @@ pub struct Request {
 pub struct Plan {
     /// The impls.
     pub impls: Vec<Impl>,
+    /// Every pair that was met, in no order.
+    pub pairs: Vec<Pair<Ty>>,
 }
 
 /// One direction of one pair.
@@ -80,6 +82,7 @@ pub fn plan(request: &Request, catalog: &mut dyn Catalog, problems: &mut Problem
             planned.direction == Direction::FromPeer,
         )
     });
+    plan.pairs = planner.pairs.into_keys().collect();
     plan
 }
 

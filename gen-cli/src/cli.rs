@@ -1,0 +1,121 @@
+//! The command line.
+
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::{Error, Format, Generator};
+
+const EXAMPLES: &str = "\
+Examples:
+  gen-cli                                  regenerate every crate of this workspace
+  gen-cli check                            in CI: fail if an output is stale
+  gen-cli explain my-api                   review what an API change moves and loses
+  gen-cli suggest my-api >> my-api/conversion.toml";
+
+/// Generates the conversions between API versions that conversion.toml describes.
+#[derive(Parser)]
+#[command(name = "gen-cli", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    target: Target,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write each output that has changed (the default)
+    Generate(Target),
+    /// Exit with 1 and show a diff if an output is stale
+    Check(Target),
+    /// Show where each field goes, and what each direction loses
+    Explain {
+        #[command(flatten)]
+        target: Target,
+        /// The form of the table
+        #[arg(long, value_parser = ["text", "json"], default_value = "text")]
+        format: String,
+        /// Also list the fields that do not change, as JSON always does
+        #[arg(long)]
+        all: bool,
+    },
+    /// Print rules to append for every open field and variant
+    Suggest(Target),
+}
+
+#[derive(Args)]
+struct Target {
+    /// The folder that holds conversion.toml [default: every crate of the workspace that has one]
+    dir: Option<PathBuf>,
+    /// Cargo features to turn on while reading the source
+    #[arg(long, short = 'F', value_delimiter = ',')]
+    features: Vec<String>,
+    /// Leave Cargo's default features off
+    #[arg(long)]
+    no_default_features: bool,
+}
+
+impl Target {
+    fn generator(self) -> Generator {
+        let generator = self.dir.map_or_else(Generator::workspace, Generator::at);
+        generator
+            .features(self.features)
+            .default_features(!self.no_default_features)
+    }
+}
+
+/// Runs the command line. An `xtask` crate can be this one call:
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     gen_cli::main()
+/// }
+/// ```
+#[must_use]
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    // Standard error has nowhere to report its own failure.
+    let say = |text: &dyn std::fmt::Display| drop(writeln!(anstream::stderr(), "{text}"));
+    let outcome = match arguments
+        .command
+        .unwrap_or(Command::Generate(arguments.target))
+    {
+        Command::Generate(target) => target.generator().generate().map(|summary| say(&summary)),
+        Command::Check(target) => target.generator().check().map(|summary| say(&summary)),
+        Command::Suggest(target) => target.generator().suggest().and_then(|text| print(&text)),
+        Command::Explain {
+            target,
+            format,
+            all,
+        } => {
+            let format = match (format.as_str(), all) {
+                ("json", _) => Format::Json,
+                (_, true) => Format::FullText,
+                (_, false) => Format::Text,
+            };
+            target
+                .generator()
+                .explain(format)
+                .and_then(|text| print(&text))
+        }
+    };
+    outcome.map_or_else(
+        |error| {
+            say(&error.styled());
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn print(text: &str) -> Result<(), Error> {
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::new(format!(
+            "cannot write to standard output: {error}"
+        ))),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,5 @@
+//! What each command does with a project.
+
+pub mod explain;
+pub mod generate;
+pub mod suggest;

@@ -1,0 +1,138 @@
+//! A struct or an enum as the engine's model.
+
+use std::rc::Rc;
+
+use convgen_engine::model::{Body, Container, Definition, Field, Head, Record, Style, Ty, Variant};
+use convgen_engine::problem::Problem;
+use convgen_engine::syntax::{Place, field_name, field_span};
+use syn::ext::IdentExt;
+
+use super::wire::Wire;
+use super::{Index, Site, TypeItem, cfg};
+
+/// Generic types can hold ever more instances of each other.
+const MAX_DEFINITIONS: usize = 200_000;
+
+impl Index<'_> {
+    pub fn definition(&mut self, ty: &Ty) -> Option<Rc<Definition>> {
+        if let Some(known) = self.definitions.get(ty) {
+            return known.clone();
+        }
+        let item = self.type_item(ty)?;
+        if self.definitions.len() > MAX_DEFINITIONS {
+            self.problems.push(Problem::new(format!("the conversion reaches more than {MAX_DEFINITIONS} types")).help("name fewer `roots`, or write a hook for a generic type that holds other instances of itself"));
+            return None;
+        }
+        let definition = Some(Rc::new(self.define(ty, &item)));
+        self.definitions.insert(ty.clone(), definition.clone());
+        definition
+    }
+
+    fn define(&mut self, ty: &Ty, item: &TypeItem) -> Definition {
+        let module = self.item(ty).map_or(self.viewer, |item| item.module);
+        let mut site = self.bind(
+            Site::in_file(module, item.file),
+            &item.syntax.generics,
+            &ty.args,
+        );
+        site.parameters.push(("Self".to_owned(), ty.clone()));
+        let is_foreign = self.modules[module].krate != self.modules[self.viewer].krate;
+        let is_sealed = |attrs: &[syn::Attribute]| {
+            is_foreign
+                && attrs
+                    .iter()
+                    .any(|attr| attr.path().is_ident("non_exhaustive"))
+        };
+        let name = |ident: &syn::Ident| {
+            Place::token(item.file, ident.span()).with(ident.unraw().to_string())
+        };
+        let wire = Wire::of_type(&item.syntax.attrs, self.has_impl(ty, "Serialize"));
+        let body = match &item.syntax.data {
+            syn::Data::Enum(data) => {
+                let variant = |variant: &syn::Variant| {
+                    let mut record = self.record(
+                        &site,
+                        &variant.fields,
+                        &wire.of_variant(variant),
+                        is_sealed(&variant.attrs),
+                    );
+                    record
+                        .fields
+                        .iter_mut()
+                        .for_each(|field| field.visible = true);
+                    Variant {
+                        name: name(&variant.ident),
+                        record,
+                    }
+                };
+                Body::Enum {
+                    variants: data.variants.iter().map(variant).collect(),
+                    sealed: is_sealed(&item.syntax.attrs),
+                }
+            }
+            syn::Data::Struct(data) => {
+                Body::Struct(self.record(&site, &data.fields, &wire, is_sealed(&item.syntax.attrs)))
+            }
+            syn::Data::Union(_) => Body::Struct(Record::default()),
+        };
+        Definition {
+            name: name(&item.syntax.ident),
+            body,
+        }
+    }
+
+    fn record(&mut self, site: &Site, fields: &syn::Fields, wire: &Wire, sealed: bool) -> Record {
+        let field = |(position, field): (usize, &syn::Field)| Field {
+            name: Place::token(site.file, field_span(field)).with(field_name(field, position)),
+            ty: self.lower(site, &field.ty),
+            wire_name: wire.field_path(field, fields.len()),
+            visible: self.is_visible(self.visibility(site.module, &field.vis), self.viewer),
+        };
+        Record {
+            fields: fields.iter().enumerate().map(field).collect(),
+            style: Style::of(fields),
+            sealed,
+        }
+    }
+
+    /// Whether the type is known to implement `Default`.
+    pub fn has_default(&mut self, ty: &Ty) -> bool {
+        let itself = match &ty.head {
+            Head::Container(Container::Box) => true,
+            Head::Container(_) => return true,
+            Head::Std(path) => {
+                path.starts_with("primitive::")
+                    || ["string::String", "time::Duration", "path::PathBuf"].contains(&&**path)
+            }
+            Head::Form(template) => template.starts_with('('),
+            _ => {
+                self.has_impl(ty, "Default")
+                    || self
+                        .type_item(ty)
+                        .is_some_and(|item| derives(&item.syntax.attrs, "Default"))
+            }
+        };
+        itself && ty.args.iter().all(|arg| self.has_default(arg))
+    }
+
+    /// Whether the type's own module implements a trait of this name for it by hand.
+    fn has_impl(&mut self, ty: &Ty, trait_name: &str) -> bool {
+        let Some((module, name)) = self.item(ty).map(|item| (item.module, item.name.clone()))
+        else {
+            return false;
+        };
+        self.contents(module)
+            .implemented
+            .contains(&(trait_name.to_owned(), name))
+    }
+}
+
+fn derives(attrs: &[syn::Attribute], name: &str) -> bool {
+    cfg::arguments_of(attrs, "derive").iter().any(|derive| {
+        derive
+            .path()
+            .segments
+            .last()
+            .is_some_and(|last| last.ident == name)
+    })
+}

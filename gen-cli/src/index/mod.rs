@@ -1,0 +1,155 @@
+//! Finds and resolves types in source, without compiling it. A file is parsed when first needed.
+
+mod cfg;
+mod code;
+mod definitions;
+mod impls;
+mod kube;
+mod modules;
+mod names;
+mod paths;
+pub mod skim;
+mod types;
+mod wire;
+
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use convgen_engine::model::{Definition, Head, Ty};
+use convgen_engine::problem::Problems;
+use convgen_engine::syntax::Place;
+
+use self::impls::Impls;
+use self::modules::Module;
+use self::names::Names;
+pub use self::names::{Namespace, Target};
+pub use self::types::{Site, joined};
+use crate::sources::Sources;
+use crate::workspace::{CrateId, Workspace};
+
+pub type ModuleId = usize;
+pub type ItemId = usize;
+
+pub struct Index<'w> {
+    pub workspace: &'w Workspace,
+    pub sources: Sources,
+    /// What is wrong with the source, as opposed to the rules.
+    pub problems: Problems,
+    /// Why files could not be read or parsed.
+    pub broken_files: Problems,
+    /// Files that this run generates, and so never reads.
+    outputs: Vec<PathBuf>,
+    /// The module from which types must be visible.
+    viewer: ModuleId,
+    modules: Vec<Module>,
+    crate_roots: HashMap<CrateId, ModuleId>,
+    items: Vec<Item>,
+    names: Names,
+    paths: HashMap<Target, Option<Rc<[String]>>>,
+    definitions: HashMap<Ty, Option<Rc<Definition>>>,
+    aliases_in_progress: HashSet<ItemId>,
+    impls: Impls,
+}
+
+pub struct Item {
+    pub module: ModuleId,
+    pub name: String,
+    pub kind: ItemKind,
+}
+
+#[derive(Clone)]
+pub enum ItemKind {
+    /// A struct or an enum.
+    Type(Rc<TypeItem>),
+    Alias(Rc<syn::ItemType>, usize),
+    /// A trait, function, constant or union, or something that a macro makes.
+    Opaque,
+}
+
+pub struct TypeItem {
+    /// With `cfg` and `cfg_attr` applied.
+    pub syntax: syn::DeriveInput,
+    pub file: usize,
+    /// Its kind and version, if it is the root type of a custom resource.
+    pub resource: Option<(String, String)>,
+}
+
+impl TypeItem {
+    pub fn place(&self) -> Place {
+        Place::token(self.file, self.syntax.ident.span())
+    }
+}
+
+impl<'w> Index<'w> {
+    pub fn new(workspace: &'w Workspace, sources: Sources, outputs: Vec<PathBuf>) -> Self {
+        Self {
+            workspace,
+            sources,
+            problems: Problems::default(),
+            broken_files: Problems::default(),
+            outputs,
+            viewer: 0,
+            modules: Vec::new(),
+            crate_roots: HashMap::new(),
+            items: Vec::new(),
+            names: Names::default(),
+            paths: HashMap::new(),
+            definitions: HashMap::new(),
+            aliases_in_progress: HashSet::new(),
+            impls: Impls::default(),
+        }
+    }
+
+    /// Sets the module that receives generated code.
+    pub fn view_from(&mut self, module: ModuleId) {
+        if self.viewer != module {
+            self.viewer = module;
+            self.paths.clear();
+            self.definitions.clear();
+        }
+    }
+
+    pub fn item(&self, ty: &Ty) -> Option<&Item> {
+        if let Head::Item(id) = ty.head {
+            Some(&self.items[id])
+        } else {
+            None
+        }
+    }
+
+    pub fn type_item(&self, ty: &Ty) -> Option<Rc<TypeItem>> {
+        if let ItemKind::Type(item) = &self.item(ty)?.kind {
+            Some(Rc::clone(item))
+        } else {
+            None
+        }
+    }
+
+    pub fn crate_of(&self, ty: &Ty) -> Option<CrateId> {
+        self.item(ty).map(|item| self.modules[item.module].krate)
+    }
+
+    pub fn crate_of_module(&self, module: ModuleId) -> CrateId {
+        self.modules[module].krate
+    }
+
+    /// Every struct and enum that has been parsed.
+    pub fn known_types(&self) -> Vec<Ty> {
+        let types = self
+            .items
+            .iter()
+            .enumerate()
+            .filter(|(_, item)| matches!(item.kind, ItemKind::Type(_)));
+        types.map(|(id, _)| Ty::plain(Head::Item(id))).collect()
+    }
+
+    fn add_item(&mut self, module: ModuleId, name: &str, kind: ItemKind) -> ItemId {
+        self.items.push(Item {
+            module,
+            name: name.to_owned(),
+            kind,
+        });
+        self.items.len() - 1
+    }
+}

@@ -1,0 +1,5 @@
+//! The `gen-cli` command.
+
+fn main() -> std::process::ExitCode {
+    gen_cli::main()
+}

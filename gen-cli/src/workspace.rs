@@ -1,0 +1,202 @@
+//! The crates that Cargo resolves, with their features and dependencies.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+use cargo_metadata::{
+    CargoOpt, DependencyKind, Edition, Metadata, MetadataCommand, Package, PackageId, Target,
+};
+
+use crate::Error;
+use crate::sources::shown;
+
+pub const CONFIG_NAME: &str = "conversion.toml";
+
+pub type CrateId = usize;
+
+#[derive(Clone, Debug, Default)]
+pub struct Features {
+    pub named: Vec<String>,
+    pub without_defaults: bool,
+}
+
+pub struct Workspace {
+    pub crates: Vec<Crate>,
+    /// The folders whose `conversion.toml` is to be read.
+    pub configured: Vec<PathBuf>,
+    pub root: PathBuf,
+}
+
+/// A library or a binary of one version of a package.
+pub struct Crate {
+    pub name: String,
+    pub package: String,
+    pub version: String,
+    pub dir: PathBuf,
+    pub root_file: PathBuf,
+    pub is_2015: bool,
+    pub features: Vec<String>,
+    /// By the name that this crate's source uses.
+    pub dependencies: BTreeMap<String, CrateId>,
+}
+
+impl Workspace {
+    pub fn load(dir: Option<&Path>, features: &Features) -> Result<Self, Error> {
+        let dir = dir.map(crate_dir).transpose()?;
+        let metadata = metadata(dir.as_deref(), features)?;
+        let members = metadata.workspace_packages().into_iter().map(package_dir);
+        let mut configured: Vec<PathBuf> = dir.map_or_else(
+            || {
+                members
+                    .filter(|dir| dir.join(CONFIG_NAME).exists())
+                    .collect()
+            },
+            |dir| vec![dir],
+        );
+        configured.sort();
+        let root = PathBuf::from(&metadata.workspace_root);
+        if configured.is_empty() {
+            let message = format!(
+                "no crate of the workspace in {} has a {CONFIG_NAME}",
+                root.display()
+            );
+            return Err(Error::with_help(
+                message,
+                "put one beside the Cargo.toml of the crate that is to receive the conversions",
+            ));
+        }
+        Ok(Self {
+            crates: crates(&metadata),
+            configured,
+            root,
+        })
+    }
+
+    /// The name by which a crate calls convgen's runtime, if it depends on it.
+    pub fn runtime_of(&self, krate: CrateId) -> Option<(&str, CrateId)> {
+        let mut dependencies = self.crates[krate].dependencies.iter();
+        dependencies
+            .find(|&(_, &id)| self.crates[id].package == "convgen")
+            .map(|(name, &id)| (name.as_str(), id))
+    }
+}
+
+/// The folder as Cargo will report it. Its `conversion.toml` may be named in its place.
+fn crate_dir(given: &Path) -> Result<PathBuf, Error> {
+    let dir = if given.ends_with(CONFIG_NAME) {
+        given.with_file_name(".")
+    } else {
+        given.to_owned()
+    };
+    for needed in [CONFIG_NAME, "Cargo.toml"] {
+        if !dir.join(needed).is_file() {
+            let help = format!(
+                "name the folder of a crate that has a {CONFIG_NAME} beside its Cargo.toml"
+            );
+            return Err(Error::with_help(
+                format!("there is no {needed} in {}", shown(&dir)),
+                &help,
+            ));
+        }
+    }
+    dir.canonicalize()
+        .map_err(|error| Error::new(format!("cannot open {}: {error}", shown(&dir))))
+}
+
+fn metadata(dir: Option<&Path>, features: &Features) -> Result<Metadata, Error> {
+    let mut command = MetadataCommand::new();
+    // Other platforms' packages may not be downloaded, and would have to be.
+    command.other_options(["--filter-platform", "host-tuple"].map(String::from));
+    command.features(CargoOpt::SomeFeatures(features.named.clone()));
+    if features.without_defaults {
+        command.features(CargoOpt::NoDefaultFeatures);
+    }
+    if let Some(dir) = dir {
+        command.current_dir(dir);
+    }
+    command.exec().map_err(|error| match error {
+        cargo_metadata::Error::CargoMetadata { stderr } => {
+            Error::with_help("Cargo cannot read the workspace", stderr.trim())
+        }
+        other => Error::with_help(
+            format!("cannot run `cargo metadata`: {other}"),
+            "put Cargo on the PATH, or set CARGO",
+        ),
+    })
+}
+
+fn package_dir(package: &Package) -> PathBuf {
+    PathBuf::from(&package.manifest_path)
+        .with_file_name("")
+        .components()
+        .collect()
+}
+
+/// Every library, and after them the binaries of the workspace's members.
+fn crates(metadata: &Metadata) -> Vec<Crate> {
+    let is_library = |target: &&Target| {
+        target.is_lib()
+            || target.is_rlib()
+            || target.is_dylib()
+            || target.is_cdylib()
+            || target.is_staticlib()
+    };
+    let libraries = metadata
+        .packages
+        .iter()
+        .filter_map(|package| Some((package, package.targets.iter().find(is_library)?)));
+    let library_ids: HashMap<&PackageId, CrateId> = libraries
+        .clone()
+        .enumerate()
+        .map(|(id, (package, _))| (&package.id, id))
+        .collect();
+    let members = metadata.workspace_packages();
+    let binaries = members.iter().flat_map(|&package| {
+        package
+            .targets
+            .iter()
+            .filter(|target| target.is_bin())
+            .map(move |target| (package, target))
+    });
+    let nodes: HashMap<&PackageId, _> = metadata
+        .resolve
+        .iter()
+        .flat_map(|resolve| &resolve.nodes)
+        .map(|node| (&node.id, node))
+        .collect();
+
+    let describe = |(package, target): (&Package, &Target)| {
+        let node = nodes.get(&package.id);
+        let normal = node.iter().flat_map(|node| &node.deps).filter(|dep| {
+            dep.dep_kinds
+                .iter()
+                .any(|info| info.kind == DependencyKind::Normal)
+        });
+        let mut dependencies: BTreeMap<String, CrateId> = normal
+            .filter_map(|dep| Some((dep.name.clone(), *library_ids.get(&dep.pkg)?)))
+            .collect();
+        if let Some(library) = package
+            .targets
+            .iter()
+            .find(is_library)
+            .filter(|_| target.is_bin())
+        {
+            dependencies.insert(library.name.clone(), library_ids[&package.id]);
+        }
+        Crate {
+            name: target.name.replace('-', "_"),
+            package: package.name.to_string(),
+            version: package.version.to_string(),
+            dir: package_dir(package),
+            root_file: PathBuf::from(&target.src_path),
+            is_2015: target.edition == Edition::E2015,
+            features: node
+                .iter()
+                .flat_map(|node| &node.features)
+                .map(ToString::to_string)
+                .collect(),
+            dependencies,
+        }
+    };
+    libraries.chain(binaries).map(describe).collect()
+}
