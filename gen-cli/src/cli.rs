@@ -56,11 +56,17 @@ struct Target {
     /// Leave Cargo's default features off
     #[arg(long)]
     no_default_features: bool,
+    /// Put each output in this folder, in a form for `include!`, as a build script needs
+    #[arg(long, value_name = "DIR")]
+    out_dir: Option<PathBuf>,
 }
 
 impl Target {
     fn generator(self) -> Generator {
-        let generator = self.dir.map_or_else(Generator::workspace, Generator::at);
+        let mut generator = self.dir.map_or_else(Generator::workspace, Generator::at);
+        if let Some(dir) = self.out_dir {
+            generator = generator.out_dir(dir);
+        }
         generator
             .features(self.features)
             .default_features(!self.no_default_features)
