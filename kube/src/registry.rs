@@ -1,10 +1,10 @@
 use bumpalo::Bump;
 
-use crate::json::Parser;
+use crate::json::{Parser, arena};
 use crate::kind::full_name;
 use crate::object::{Object, split_api_version};
 use crate::route::Route;
-use crate::{ConvertError, ErrorKind, Kind, MAX_DEPTH, RegisteredKind, Settings, SetupError};
+use crate::{ConvertError, ErrorKind, Kind, RegisteredKind, Settings, SetupError};
 
 /// The kinds that a program converts. It is `Send + Sync`, and keeps no state between objects.
 ///
@@ -120,9 +120,10 @@ impl Registry {
             &'a Bump,
         ) -> Result<T, ConvertError>,
     ) -> Result<(Vec<u8>, T), ConvertError> {
-        let arena = arena_for(json);
-        let tree =
-            Parser::from_bytes(json).and_then(|parser| parser.document(MAX_DEPTH, &arena))?;
+        let arena = arena::new(json);
+        let mut parser = Parser::from_bytes(json)?;
+        let tree = arena::parse_object(&mut parser, &arena)?;
+        parser.end()?;
         let object = Object::split(tree, &arena)?;
         let mut out = String::with_capacity(json.len() + json.len() / 4);
         let outcome = self
@@ -169,9 +170,4 @@ impl Registry {
             to: find(to, "to", wanted)?,
         })
     }
-}
-
-/// Room for the trees of one usual object. It grows for a larger one.
-pub(crate) fn arena_for(json: &[u8]) -> Bump {
-    Bump::with_capacity(json.len().saturating_mul(12).min(64 * 1024))
 }

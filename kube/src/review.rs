@@ -2,10 +2,10 @@
 
 use bumpalo::Bump;
 
-use crate::json::{Json, Parser, SyntaxError, write_string};
+use crate::json::{Json, Parser, SyntaxError, arena, write_string};
 use crate::object::{Object, split_api_version};
-use crate::registry::arena_for;
-use crate::{ConvertError, ErrorKind, MAX_DEPTH, NotAReview, RegisteredKind, Registry};
+
+use crate::{ConvertError, ErrorKind, NotAReview, RegisteredKind, Registry};
 
 /// The answer to a `ConversionReview`. Send `body` with HTTP 200, also after a failure.
 #[derive(Debug)]
@@ -58,7 +58,7 @@ impl Registry {
     pub fn review(&self, body: &[u8]) -> Result<Reviewed<'_>, NotAReview> {
         let mut review = Review {
             registry: self,
-            arena: arena_for(body),
+            arena: arena::new(body),
             header: Header::default(),
             out: String::with_capacity(body.len() + body.len() / 4),
             failure: None,
@@ -130,7 +130,7 @@ impl<'r> Review<'r> {
                     parser.skip_container()?;
                 }
                 ("objects", _) => {
-                    if !parser.value(MAX_DEPTH, &self.arena)?.is_null() {
+                    if !arena::parse_object(parser, &self.arena)?.is_null() {
                         self.refuse("`request.objects` is not a list");
                     }
                 }
@@ -147,8 +147,7 @@ impl<'r> Review<'r> {
     /// Reads any value, and keeps it if it is a string.
     fn text(&mut self, parser: &mut Parser<'_>) -> Result<Option<String>, SyntaxError> {
         self.arena.reset();
-        Ok(parser
-            .value(MAX_DEPTH, &self.arena)?
+        Ok(arena::parse_object(parser, &self.arena)?
             .as_str()
             .map(str::to_owned))
     }
@@ -159,7 +158,8 @@ impl<'r> Review<'r> {
         while more {
             self.arena.reset();
             let mut outcome = ObjectOutcome::default();
-            let converted = match parser.value(MAX_DEPTH, &self.arena) {
+
+            let converted = match arena::parse_object(parser, &self.arena) {
                 Ok(json) => {
                     let desired = self.header.desired.as_deref().unwrap_or_default();
                     convert(
@@ -182,7 +182,7 @@ impl<'r> Review<'r> {
                 }
                 self.failure = Some(error);
                 *parser = start;
-                return parser.skip_container();
+                return parser.skip_container().map(drop);
             }
             more = parser.advance(b']')?;
             self.out.extend(more.then_some(','));

@@ -2,7 +2,12 @@
 //!
 //! Nodes are `Copy` and never change, so an edited tree shares the rest with the original. An
 //! object's keys are always sorted and unique: output, comparison and hashes rely on that.
+#![expect(
+    clippy::inline_always,
+    reason = "these few run for every string, and measure faster"
+)]
 
+pub(crate) mod arena;
 mod de;
 mod edit;
 mod number;
@@ -42,19 +47,15 @@ pub(crate) const ENVELOPE: [&str; 3] = ["apiVersion", "kind", "metadata"];
 impl<'a> Json<'a> {
     pub(crate) const EMPTY: Self = Self::Object(&[]);
 
+    pub(crate) fn object(members: BumpVec<'a, Member<'a>>) -> Self {
+        Self::object_in(members.into_bump_slice_mut())
+    }
+
     /// An object from members in any order. The last of two equal keys wins, as in Go.
-    pub(crate) fn object(mut members: BumpVec<'a, Member<'a>>) -> Self {
-        if !members.is_sorted_by(|a, b| key_order(a.0, b.0).is_lt()) {
-            members.sort_by(|a, b| key_order(a.0, b.0));
-            members.dedup_by(|later, earlier| {
-                let repeated = later.0 == earlier.0;
-                if repeated {
-                    *earlier = *later;
-                }
-                repeated
-            });
-        }
-        Self::Object(members.into_bump_slice())
+    #[inline]
+    fn object_in(members: &'a mut [Member<'a>]) -> Self {
+        let length = sort_unique(members);
+        Self::Object(&members[..length])
     }
 
     pub(crate) fn object_of(
@@ -146,12 +147,21 @@ impl<'a> Json<'a> {
 
 /// Numbers compare by value, so `1` equals `1.0`.
 impl PartialEq for Json<'_> {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::String(a), Self::String(b)) => a == b,
+            _ => self.equals_unless_string(other),
+        }
+    }
+}
+
+impl Json<'_> {
+    fn equals_unless_string(&self, other: &Self) -> bool {
         match (*self, *other) {
             (Self::Null, Self::Null) => true,
             (Self::Bool(a), Self::Bool(b)) => a == b,
             (Self::Int(a), Self::Int(b)) => a == b,
-            (Self::String(a), Self::String(b)) => a == b,
             (Self::Array(a), Self::Array(b)) => a == b,
             (Self::Object(a), Self::Object(b)) => a == b,
             (a, b) => a.number().is_some_and(|a| Some(a) == b.number()),
@@ -162,8 +172,43 @@ impl PartialEq for Json<'_> {
 /// The order of `str`. Most keys differ in their first byte, which spares a call to `memcmp`.
 #[inline]
 fn key_order(a: &str, b: &str) -> Ordering {
-    let (a, b) = (a.as_bytes(), b.as_bytes());
-    a.first().cmp(&b.first()).then_with(|| a.cmp(b))
+    match (a.as_bytes(), b.as_bytes()) {
+        ([a, ..], [b, ..]) if a != b => a.cmp(b),
+        (a, b) => a.cmp(b),
+    }
+}
+
+/// Sorts the members, and returns how many of them, at the front, are to be kept.
+fn sort_unique(members: &mut [Member<'_>]) -> usize {
+    if members.len() <= 16 && insertion_sort(members) {
+        return members.len();
+    }
+    members.sort_by(|a, b| key_order(a.0, b.0));
+    let mut length = 0;
+    for index in 0..members.len() {
+        if members
+            .get(index + 1)
+            .is_none_or(|next| next.0 != members[index].0)
+        {
+            members[length] = members[index];
+            length += 1;
+        }
+    }
+    length
+}
+
+/// Unlike the library's sort, it notices a repeated key at no cost, and then gives up.
+fn insertion_sort(members: &mut [Member<'_>]) -> bool {
+    for end in 1..members.len() {
+        for index in (0..end).rev() {
+            match key_order(members[index].0, members[index + 1].0) {
+                Ordering::Less => break,
+                Ordering::Equal => return false,
+                Ordering::Greater => members.swap(index, index + 1),
+            }
+        }
+    }
+    true
 }
 
 fn position(members: &[Member<'_>], key: &str) -> Option<usize> {

@@ -1,7 +1,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use bumpalo::Bump;
-use bumpalo::collections::{String as BumpString, Vec as BumpVec};
+use bumpalo::collections::String as BumpString;
 
 use super::text::{plain_run, unescape};
 use super::{Json, Member};
@@ -82,7 +82,7 @@ impl<'t> Parser<'t> {
     {
         let mut tree = TreeBuilder {
             parser: *self,
-            limit: self.at.saturating_add(MAX_OBJECT_BYTES),
+
             arena,
             open_items: Vec::new(),
             open_members: Vec::new(),
@@ -92,23 +92,44 @@ impl<'t> Parser<'t> {
         Ok(value)
     }
 
-    /// Passes over a container of any depth and size. It checks only that the brackets close.
-    pub(crate) fn skip_container(&mut self) -> Result<(), SyntaxError> {
-        let (mut depth, mut quoted) = (0_usize, false);
-        self.peek();
+    /// Passes over a container of any depth and size, and returns about how many values it has.
+    /// It checks only that the brackets close.
+    pub(crate) fn skip_container(&mut self) -> Result<usize, SyntaxError> {
+        let (mut depth, mut values) = (0_usize, 0);
         while let Some(byte) = self.byte() {
             self.at += 1;
-            match (quoted, byte) {
-                (_, b'"') => quoted = !quoted,
-                (true, b'\\') => self.at += 1,
-                (false, b'[' | b'{') => depth += 1,
-                (false, b']' | b'}') if depth <= 1 => return Ok(()),
-                (false, b']' | b'}') => depth -= 1,
+            match byte {
+                b'"' => self.skip_string(),
+                b',' => values += 1,
+                b'[' | b'{' => depth += 1,
+                b']' | b'}' if depth <= 1 => return Ok(values + 1),
+                b']' | b'}' => (depth, values) = (depth - 1, values + 1),
                 _ => {}
             }
         }
-        self.at = self.text.len();
         Err(self.expected("a closing bracket"))
+    }
+
+    fn skip_string(&mut self) {
+        loop {
+            self.at += plain_run(&self.text.as_bytes()[self.at..]);
+            let byte = self.byte();
+            self.at = self
+                .text
+                .len()
+                .min(self.at + 1 + usize::from(byte == Some(b'\\')));
+            if matches!(byte, Some(b'"') | None) {
+                return;
+            }
+        }
+    }
+
+    pub(super) fn remaining(&self) -> usize {
+        self.text.len() - self.at
+    }
+
+    pub(super) fn too_large(&self) -> SyntaxError {
+        self.error(Problem::TooLarge)
     }
 
     pub(crate) fn end(&mut self) -> Result<(), SyntaxError> {
@@ -119,12 +140,18 @@ impl<'t> Parser<'t> {
     /// The next byte that is not white space.
     #[inline]
     pub(crate) fn peek(&mut self) -> Option<u8> {
-        loop {
-            match self.byte()? {
-                b' ' | b'\n' | b'\r' | b'\t' => self.at += 1,
-                byte => return Some(byte),
-            }
+        match self.byte()? {
+            byte @ b'!'.. => Some(byte),
+            _ => self.peek_past_space(),
         }
+    }
+
+    #[cold]
+    fn peek_past_space(&mut self) -> Option<u8> {
+        while matches!(self.byte()?, b' ' | b'\n' | b'\r' | b'\t') {
+            self.at += 1;
+        }
+        self.byte()
     }
 
     /// Enters the container that [`Self::peek`] found, and tells whether it has content.
@@ -147,7 +174,7 @@ impl<'t> Parser<'t> {
     }
 
     /// Reads a member's key and its colon.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn key<'a>(&mut self, arena: &'a Bump) -> Result<&'a str, SyntaxError>
     where
         't: 'a,
@@ -170,20 +197,19 @@ impl<'t> Parser<'t> {
 
     #[inline]
     fn eat(&mut self, byte: u8) -> bool {
-        let found = self.peek() == Some(byte);
+        let found = self.byte() == Some(byte) || self.peek() == Some(byte);
         self.at += usize::from(found);
         found
     }
 
-    #[inline]
+    #[inline(always)]
     fn plain_text(&mut self) -> &'t str {
-        let rest = &self.text[self.at..];
-        let length = plain_run(rest.as_bytes());
-        self.at += length;
-        &rest[..length]
+        let start = self.at;
+        self.at += plain_run(&self.text.as_bytes()[start..]);
+        self.text.get(start..self.at).unwrap_or_default()
     }
 
-    #[inline]
+    #[inline(always)]
     fn string<'a>(&mut self, arena: &'a Bump) -> Result<&'a str, SyntaxError>
     where
         't: 'a,
@@ -273,31 +299,36 @@ impl<'t> Parser<'t> {
 /// The elements of open containers wait on two stacks, so that the arena gets exact slices.
 struct TreeBuilder<'a> {
     parser: Parser<'a>,
-    limit: usize,
+
     arena: &'a Bump,
     open_items: Vec<Json<'a>>,
     open_members: Vec<Member<'a>>,
 }
 
 impl<'a> TreeBuilder<'a> {
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, depth_left: usize) -> Result<Json<'a>, SyntaxError> {
-        let value = match self.parser.peek() {
-            Some(b'"') => Json::String(self.parser.string(self.arena)?),
-            Some(b'{' | b'[') if depth_left == 0 => {
-                return Err(self.parser.error(Problem::TooDeep));
-            }
-            Some(b'{') => self.object(depth_left - 1)?,
-            Some(b'[') => self.array(depth_left - 1)?,
-            Some(b'-' | b'0'..=b'9') => self.parser.number()?,
-            Some(b't') => self.parser.word("true", Json::Bool(true))?,
-            Some(b'f') => self.parser.word("false", Json::Bool(false))?,
-            _ => self.parser.word("null", Json::Null)?,
-        };
-        if self.parser.at > self.limit {
-            return Err(self.parser.error(Problem::TooLarge));
+        match self.parser.peek() {
+            Some(b'"') => Ok(Json::String(self.parser.string(self.arena)?)),
+            first => self.other_than_string(first, depth_left),
         }
-        Ok(value)
+    }
+
+    #[inline(never)]
+    fn other_than_string(
+        &mut self,
+        first: Option<u8>,
+        depth_left: usize,
+    ) -> Result<Json<'a>, SyntaxError> {
+        match first {
+            Some(b'{' | b'[') if depth_left == 0 => Err(self.parser.error(Problem::TooDeep)),
+            Some(b'{') => self.object(depth_left - 1),
+            Some(b'[') => self.array(depth_left - 1),
+            Some(b'-' | b'0'..=b'9') => self.parser.number(),
+            Some(b't') => self.parser.word("true", Json::Bool(true)),
+            Some(b'f') => self.parser.word("false", Json::Bool(false)),
+            _ => self.parser.word("null", Json::Null),
+        }
     }
 
     fn object(&mut self, depth_left: usize) -> Result<Json<'a>, SyntaxError> {
@@ -305,14 +336,14 @@ impl<'a> TreeBuilder<'a> {
         let start = self.open_members.len();
         let mut more = self.parser.enter(b'}');
         while more {
-            let member = (self.parser.key(self.arena)?, self.value(depth_left)?);
-            self.open_members.push(member);
+            let key = self.parser.key(self.arena)?;
+            let value = self.value(depth_left)?;
+            self.open_members.push((key, value));
             more = self.parser.advance(b'}')?;
         }
-        let mut members = BumpVec::with_capacity_in(self.open_members.len() - start, self.arena);
-        members.extend_from_slice_copy(&self.open_members[start..]);
+        let members = self.arena.alloc_slice_copy(&self.open_members[start..]);
         self.open_members.truncate(start);
-        Ok(Json::object(members))
+        Ok(Json::object_in(members))
     }
 
     fn array(&mut self, depth_left: usize) -> Result<Json<'a>, SyntaxError> {

@@ -66,6 +66,15 @@ impl<'a> Serializer<'a> {
         Ok(Some(Json::Number(self.text(format_args!("{value:?}"))?)))
     }
 
+    #[cold]
+    fn raw(self, json: &'a str) -> Outcome<'a> {
+        Parser::new(json)
+            .document(MAX_DEPTH, self.arena)
+            .map(Some)
+            .map_err(Fault::custom)
+    }
+
+    #[inline]
     fn tagged(self, variant: Option<&'static str>, value: Json<'a>) -> Json<'a> {
         variant.map_or(value, |name| Json::object_of([(name, value)], self.arena))
     }
@@ -280,12 +289,12 @@ impl<'a> Object<'a> {
         Ok(())
     }
 
+    #[inline]
     fn finish(self) -> Outcome<'a> {
         if let [(RAW_VALUE | EXACT_NUMBER, Json::String(text))] = self.members[..]
             && self.key.is_empty()
         {
-            let value = Parser::new(text).document(MAX_DEPTH, self.serializer.arena);
-            return value.map(Some).map_err(Fault::custom);
+            return self.serializer.raw(text);
         }
         Ok(Some(
             self.serializer

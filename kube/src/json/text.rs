@@ -4,31 +4,49 @@ use bumpalo::Bump;
 use bumpalo::collections::String as BumpString;
 
 /// The length of the run at the start of `bytes` without a quote, backslash or control character.
-#[inline]
+#[inline(always)]
 pub(super) fn plain_run(bytes: &[u8]) -> usize {
-    let (words, tail) = bytes.as_chunks::<8>();
-    for (index, word) in words.iter().enumerate() {
-        if let Some(offset) = first_special(*word) {
-            return index * 8 + offset;
+    let mut rest = bytes;
+    while let Some((word, after)) = rest.split_first_chunk() {
+        match special_bytes(u64::from_le_bytes(*word)) {
+            0 => rest = after,
+            marks => return bytes.len() - rest.len() + marks.trailing_zeros() as usize / 8,
         }
     }
-    if let Some(last) = bytes.last_chunk::<8>() {
-        return bytes.len() - 8 + first_special(*last).unwrap_or(8);
+    bytes.len() - rest.len() + short_plain_run(rest)
+}
+
+#[cold]
+fn short_plain_run(bytes: &[u8]) -> usize {
+    bytes.iter().take_while(|byte| !is_special(**byte)).count()
+}
+
+/// Whether all of `bytes` is one plain run. The last word overlaps the one before it.
+#[inline(always)]
+pub(super) fn is_plain(bytes: &[u8]) -> bool {
+    if let Some(last) = bytes.last_chunk() {
+        let marks = |word: &[u8; 8]| special_bytes(u64::from_le_bytes(*word));
+        marks(last) == 0 && bytes.as_chunks().0.iter().all(|word| marks(word) == 0)
+    } else if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        let half = |half: &[u8; 4]| u64::from(u32::from_le_bytes(*half));
+        special_bytes(half(first) << 32 | half(last)) == 0
+    } else {
+        !bytes.iter().copied().any(is_special)
     }
-    tail.iter()
-        .position(|byte| matches!(byte, b'"' | b'\\' | ..0x20))
-        .unwrap_or(tail.len())
+}
+
+fn is_special(byte: u8) -> bool {
+    matches!(byte, b'"' | b'\\' | ..0x20)
 }
 
 /// Tests eight bytes at once. A borrow can mark a later byte wrongly, but never the first.
 #[inline]
-fn first_special(word: [u8; 8]) -> Option<usize> {
+fn special_bytes(word: u64) -> u64 {
     const EACH: u64 = u64::MAX / 0xff;
-    let word = u64::from_le_bytes(word);
-    let below = |word: u64, bound: u8| word.wrapping_sub(EACH * u64::from(bound)) & !word;
-    let equal = |byte: u8| below(word ^ (EACH * u64::from(byte)), 1);
-    let marks = (below(word, 0x20) | equal(b'"') | equal(b'\\')) & (EACH << 7);
-    (marks != 0).then(|| marks.trailing_zeros() as usize / 8)
+    let below = |word: u64, bound: u8| word.wrapping_sub(EACH * u64::from(bound));
+    let flipped = |bits: u8| word ^ (EACH * u64::from(bits));
+    // Flipping bit 1 puts the quote, 0x22, right after the control characters.
+    (below(flipped(2), 0x21) | below(flipped(b'\\'), 1)) & !word & (EACH << 7)
 }
 
 /// Reads the escape that `bytes` starts with, and returns its character and its length.

@@ -1,5 +1,5 @@
 use super::Json;
-use super::text::plain_run;
+use super::text::{is_plain, plain_run};
 
 /// Where compact JSON text goes.
 pub(crate) trait Sink {
@@ -89,7 +89,11 @@ impl Json<'_> {
                     }
                     write_string(key, out);
                     out.put(":");
-                    value.write(out);
+                    // Most values are strings, which are written without a call.
+                    match value {
+                        Self::String(text) => write_string(text, out),
+                        _ => value.write(out),
+                    }
                 }
                 out.put("}");
             }
@@ -120,9 +124,19 @@ impl Json<'_> {
     }
 }
 
-#[inline]
-pub(crate) fn write_string(mut text: &str, out: &mut impl Sink) {
+#[inline(always)]
+pub(crate) fn write_string(text: &str, out: &mut impl Sink) {
     out.put("\"");
+    if is_plain(text.as_bytes()) {
+        out.put(text);
+    } else {
+        write_escaped(text, out);
+    }
+    out.put("\"");
+}
+
+#[inline(never)]
+fn write_escaped(mut text: &str, out: &mut impl Sink) {
     loop {
         let (plain, rest) = text.split_at(plain_run(text.as_bytes()));
         out.put(plain);
@@ -134,7 +148,6 @@ pub(crate) fn write_string(mut text: &str, out: &mut impl Sink) {
         }
         text = &rest[1..];
     }
-    out.put("\"");
 }
 
 #[cold]

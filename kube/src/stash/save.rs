@@ -53,10 +53,11 @@ struct Node<'a> {
 }
 
 impl<'a> Saver<'a> {
+    /// `back` and `sent` differ, unless both are objects.
     fn node(&mut self, back: Option<Json<'a>>, sent: Option<Json<'a>>) -> Option<Node<'a>> {
         match (back, sent) {
             (Some(Json::Object(back)), Some(Json::Object(sent))) => self.object(back, sent),
-            _ if back == sent => None,
+
             (Some(Json::Array(back)), Some(Json::Array(sent)))
                 if (1..=sent.len()).contains(&back.len()) =>
             {
@@ -72,12 +73,17 @@ impl<'a> Saver<'a> {
         }
     }
 
+    #[inline]
     fn child(
         &mut self,
         key: Option<&'a str>,
         back: Option<Json<'a>>,
         sent: Option<Json<'a>>,
     ) -> Option<Node<'a>> {
+        // Objects are compared on the way down, so that each is walked once.
+        if !back.is_some_and(Json::is_object) && back == sent {
+            return None;
+        }
         self.path.push(key);
         let node = self.node(back, sent);
         self.path.pop();

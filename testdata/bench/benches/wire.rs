@@ -1,6 +1,6 @@
 //! The review handler's time: ratios first, then divan's own figures.
 
-use convgen_bench::wire::Review;
+use convgen_bench::wire::{Review, sample};
 use convgen_bench::{heading, is_measuring, time_ratio};
 use divan::Bencher;
 
@@ -33,6 +33,17 @@ fn against_the_baseline() {
     ] {
         time_ratio(name, limit, || review.answer(), || review.baseline());
     }
+    let (machine, review) = (
+        sample("v1beta1").to_string(),
+        Review::of_machines("v1beta1", 1),
+    );
+    let types_alone = || Review::types_alone(machine.as_bytes());
+    time_ratio(
+        "up, by serde_json and the types alone",
+        None,
+        types_alone,
+        || review.baseline(),
+    );
 }
 
 fn at_ten_times_the_size() {

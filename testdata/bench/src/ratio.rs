@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-const ROUND: Duration = Duration::from_millis(1);
+const SHORTEST_ROUND: Duration = Duration::from_millis(1);
 const MEASURING: Duration = Duration::from_secs(2);
 const LEAST_ROUNDS: usize = 9;
 
@@ -25,15 +25,17 @@ pub fn heading(title: &str) {
 /// turns, so that a busy machine slows both alike.
 pub fn time_ratio<A, B>(
     name: &str,
-    limit: f64,
+    limit: impl Into<Option<f64>>,
     mut work: impl FnMut() -> A,
     mut baseline: impl FnMut() -> B,
 ) {
+    // Rounds of equal length are equally likely to be interrupted.
+    let length = round(&mut work, SHORTEST_ROUND).max(SHORTEST_ROUND);
     let (mut times, mut baseline_times) = (Vec::new(), Vec::new());
     let start = Instant::now();
     while times.len() < LEAST_ROUNDS || start.elapsed() < MEASURING {
-        times.push(round(&mut work));
-        baseline_times.push(round(&mut baseline));
+        times.push(round(&mut work, length));
+        baseline_times.push(round(&mut baseline, length));
     }
     let (time, baseline) = (median(times), median(baseline_times));
     row(
@@ -41,33 +43,38 @@ pub fn time_ratio<A, B>(
         &format!("{time:.1?}"),
         &format!("{baseline:.1?}"),
         time.div_duration_f64(baseline),
-        limit,
+        limit.into(),
     );
 }
 
 /// Prints a number of bytes against another.
 #[expect(clippy::cast_precision_loss, reason = "only a few digits are shown")]
-pub fn memory_ratio(name: &str, limit: f64, bytes: usize, baseline: usize) {
+pub fn memory_ratio(name: &str, limit: impl Into<Option<f64>>, bytes: usize, baseline: usize) {
     let mib = |bytes| format!("{:.2} MiB", bytes as f64 / f64::from(1 << 20));
     row(
         name,
         &mib(bytes),
         &mib(baseline),
         bytes as f64 / baseline as f64,
-        limit,
+        limit.into(),
     );
 }
 
-fn row(name: &str, measured: &str, against: &str, ratio: f64, limit: f64) {
-    let verdict = if ratio > limit { "  over" } else { "" };
-    println!("  {name:<50} {measured:>12} {against:>12} {ratio:>7.2} {limit:>7.1}{verdict}");
+fn row(name: &str, measured: &str, against: &str, ratio: f64, limit: Option<f64>) {
+    let verdict = if limit.is_some_and(|limit| ratio > limit) {
+        "  over"
+    } else {
+        ""
+    };
+    let limit = limit.map(|limit| format!("{limit:.1}")).unwrap_or_default();
+    println!("  {name:<50} {measured:>12} {against:>12} {ratio:>7.2} {limit:>7}{verdict}");
 }
 
 /// The mean time of one call.
-fn round<T>(work: &mut impl FnMut() -> T) -> Duration {
+fn round<T>(work: &mut impl FnMut() -> T, length: Duration) -> Duration {
     let start = Instant::now();
     let mut calls = 0;
-    while calls == 0 || start.elapsed() < ROUND {
+    while calls == 0 || start.elapsed() < length {
         black_box(work());
         calls += 1;
     }

@@ -7,6 +7,7 @@
 use std::path::PathBuf;
 use std::{env, fs};
 
+use convgen::ConvertFrom;
 use convgen_kube::{DEFAULT_ANNOTATION, Kind, Registry, Settings};
 use machine_api::{Hooks, v1beta1, v1beta2};
 use serde_json::{Value, json};
@@ -107,6 +108,17 @@ impl Review {
     #[must_use]
     pub fn baseline(&self) -> Vec<u8> {
         serde_json::to_vec(&serde_json::from_slice::<Value>(&self.request).unwrap()).unwrap()
+    }
+
+    /// The least that any webhook does with these types: it reads, converts and writes one Machine
+    /// at v1beta1, with `serde_json` and no stash.
+    #[must_use]
+    pub fn types_alone(machine: &[u8]) -> Vec<u8> {
+        let old: v1beta1::Machine = serde_json::from_slice(machine).unwrap();
+        let hooks = Hooks {
+            namespace: old.metadata.namespace.clone(),
+        };
+        serde_json::to_vec(&v1beta2::Machine::convert_from(old, &hooks).unwrap()).unwrap()
     }
 
     /// The request's size in bytes.
