@@ -162,7 +162,11 @@ impl Planner<'_> {
             self.problems.push(problem.did_you_mean(key, others));
             return Conversion::Move;
         }
-        self.state(&items).list_key = Some((list, (**key).to_owned()));
+        if !self.list_keys.contains_key(&items) {
+            self.list_keys
+                .insert(items.clone(), (list, (**key).to_owned()));
+            self.missed_a_key |= self.state(&items).pairing.is_some();
+        }
         Conversion::Keyed {
             list,
             key: (**key).to_owned(),

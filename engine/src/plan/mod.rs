@@ -59,31 +59,25 @@ pub struct Impl {
 
 /// Plans the roots and every pair that they reach.
 pub fn plan(request: &Request, catalog: &mut dyn Catalog, problems: &mut Problems) -> Plan {
-    let mut planner = Planner {
-        request,
-        catalog,
-        problems: Problems::default(),
-        pairs: HashMap::new(),
-        queue: VecDeque::new(),
-        queued: HashSet::new(),
-    };
-    for root in &request.roots {
-        planner.add_root(root);
+    // A list's item can be planned before the `key` rule that fills one of its fields is met.
+    let mut list_keys = HashMap::new();
+    loop {
+        let mut planner = Planner {
+            request,
+            catalog,
+            problems: Problems::default(),
+            pairs: HashMap::new(),
+            queue: VecDeque::new(),
+            queued: HashSet::new(),
+            list_keys: &mut list_keys,
+            missed_a_key: false,
+        };
+        let (plan, found) = planner.run();
+        if !planner.missed_a_key {
+            problems.extend(found);
+            return plan;
+        }
     }
-    problems.extend(planner.problems.take());
-    let mut plan = Plan::default();
-    while let Some((types, direction)) = planner.queue.pop_front() {
-        plan.impls.extend(planner.plan_impl(&types, direction));
-        problems.extend(planner.problems_of(&types));
-    }
-    plan.impls.sort_by_cached_key(|planned| {
-        (
-            planner.pairs[&planned.types].order,
-            planned.direction == Direction::FromPeer,
-        )
-    });
-    plan.pairs = planner.pairs.into_keys().collect();
-    plan
 }
 
 struct Planner<'a> {
@@ -95,6 +89,9 @@ struct Planner<'a> {
     queue: VecDeque<(Pair<Ty>, Direction)>,
     /// Each impl's source and target.
     queued: HashSet<(Ty, Ty)>,
+    /// For the items of a keyed list, the side that has the list and the key's field.
+    list_keys: &'a mut HashMap<Pair<Ty>, (Side, String)>,
+    missed_a_key: bool,
 }
 
 struct PairState {
@@ -103,11 +100,29 @@ struct PairState {
     scope: Option<Ty>,
     /// The field in which the pair first occurs.
     first_use: Option<Placed<String>>,
-    list_key: Option<(Side, String)>,
     pairing: Option<Rc<TypePairing>>,
 }
 
 impl Planner<'_> {
+    fn run(&mut self) -> (Plan, Vec<Problem>) {
+        for root in &self.request.roots {
+            self.add_root(root);
+        }
+        let (mut impls, mut problems) = (Vec::new(), self.problems.take());
+        while let Some((types, direction)) = self.queue.pop_front() {
+            impls.extend(self.plan_impl(&types, direction));
+            problems.extend(self.problems_of(&types));
+        }
+        impls.sort_by_cached_key(|planned| {
+            (
+                self.pairs[&planned.types].order,
+                planned.direction == Direction::FromPeer,
+            )
+        });
+        let pairs = self.pairs.keys().cloned().collect();
+        (Plan { impls, pairs }, problems)
+    }
+
     fn add_root(&mut self, root: &Placed<Pair<Ty>>) {
         if self.state(root).rules.skip.is_some() {
             return;
@@ -153,7 +168,7 @@ impl Planner<'_> {
                 rules: Rc::new(rules),
                 scope,
                 first_use: None,
-                list_key: None,
+
                 pairing: None,
             }
         })
@@ -225,9 +240,9 @@ impl Planner<'_> {
             own: &definitions.own,
             rules: &state.rules.members,
             directions: &directions,
-            list_key: state
-                .list_key
-                .as_ref()
+            list_key: self
+                .list_keys
+                .get(types)
                 .map(|(side, name)| (*side, name.as_str())),
         };
         let mut sight = CatalogSight {
