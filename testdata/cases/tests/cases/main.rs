@@ -1,0 +1,21 @@
+//! The table of cases, once for each front end, and what only one of them has.
+#![expect(clippy::duplicate_mod, reason = "both front ends run the same table")]
+
+#[path = "."]
+mod by_derive {
+    use cases::by_derive::v1;
+    mod table;
+}
+
+#[path = "."]
+mod by_toml {
+    use cases::by_toml::v1;
+    mod table;
+}
+
+mod derive_only;
+
+#[test]
+fn the_derive_reports_each_mistake_at_its_token() {
+    trybuild::TestCases::new().compile_fail("tests/ui/*.rs");
+}

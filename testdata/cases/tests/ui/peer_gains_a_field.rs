@@ -1,0 +1,14 @@
+use convgen::Convert;
+
+#[derive(Convert)]
+#[convert(peer = New)]
+struct Old {
+    name: String,
+}
+
+struct New {
+    name: String,
+    paused: bool,
+}
+
+fn main() {}

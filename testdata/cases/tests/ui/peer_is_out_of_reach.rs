@@ -1,0 +1,21 @@
+use convgen::Convert;
+
+mod v2 {
+    pub struct Private {
+        size: u32,
+    }
+}
+
+#[derive(Convert)]
+#[convert(peer = dep_b::Sealed, only = "to_peer")]
+struct ToSealed {
+    size: u32,
+}
+
+#[derive(Convert)]
+#[convert(peer = v2::Private)]
+struct ToPrivate {
+    size: u32,
+}
+
+fn main() {}
