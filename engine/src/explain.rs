@@ -20,7 +20,25 @@ pub struct Row {
     pub loses: Pair<Vec<String>>,
 }
 
+const EMPTY_VALUE: &str = "an empty value";
+const ABSENCE: &str = "absence";
+
 impl Row {
+    /// The path where a round trip can change an object of `side`, as the test kit spells it.
+    ///
+    /// It ends in `?` if the field can only appear or vanish, which leaves what is inside it checked.
+    #[must_use]
+    pub fn lossy_path(&self, side: Side) -> Option<String> {
+        let losses = &self.loses[side];
+        let path = self.paths[side].as_ref().filter(|_| !losses.is_empty())?;
+        let is_presence = |loss: &String| loss == EMPTY_VALUE || loss == ABSENCE;
+        Some(if losses.iter().all(is_presence) {
+            format!("{path}?")
+        } else {
+            path.clone()
+        })
+    }
+
     /// Whether the field keeps both its path and its value.
     #[must_use]
     pub fn is_unchanged(&self) -> bool {
@@ -294,9 +312,9 @@ fn describe_rules(row: &mut Row, link: &Link, transfers: [Option<&Transfer>; 2])
         let lost = &mut row.loses[direction.source()];
         lost.extend(link.settings.has(&Key::Lossy).then(|| "detail".to_owned()));
         lost.extend(
-            (transfer.omits_empty && transfer.peels_source).then(|| "an empty value".to_owned()),
+            (transfer.omits_empty && transfer.peels_source).then(|| EMPTY_VALUE.to_owned()),
         );
-        lost.extend((filled && !transfer.omits_empty).then(|| "absence".to_owned()));
+        lost.extend((filled && !transfer.omits_empty).then(|| ABSENCE.to_owned()));
     }
 }
 

@@ -69,9 +69,8 @@ fn as_json(table: &Table) -> Value {
         })
     };
     let lossy = Pair::from_fn(|side| {
-        let rows = table.rows.iter().filter(|row| !row.loses[side].is_empty());
-        rows.filter_map(|row| row.paths[side].as_deref())
-            .collect::<BTreeSet<&str>>()
+        let paths = table.rows.iter().filter_map(|row| row.lossy_path(side));
+        paths.collect::<BTreeSet<String>>()
     });
     json!({
         "kind": table.kind,

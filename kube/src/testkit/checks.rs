@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::compare::{Difference, Equality, differences};
-use super::path::{Path, Pattern};
+use super::lossy::Lossy;
+use super::path::Path;
 use super::report::Check;
 use super::route::{Route, is_refusal, read};
 use crate::ConvertError;
@@ -48,9 +49,9 @@ pub(super) struct Fault {
 pub(super) struct Checker<'a> {
     pub(super) route: Route<'a>,
     /// Where an object of the source's version may change without the stash. `None` between two spokes.
-    pub(super) lossy: Option<&'a [Pattern]>,
+    pub(super) lossy: Option<&'a Lossy>,
     /// The same for the target's version.
-    pub(super) lossy_back: Option<&'a [Pattern]>,
+    pub(super) lossy_back: Option<&'a Lossy>,
 }
 
 impl Checker<'_> {
@@ -115,7 +116,7 @@ impl Checker<'_> {
             .plain(converted)
             .map_err(failed(self.route.back()))?;
         let mut lost = body_differences(&typed, &back);
-        lost.retain(|difference| !is_listed(lossy, &difference.path));
+        lost.retain(|difference| !lossy.allows(&difference.path, &typed, &back));
         none_of(lost, || {
             "the object changed at a path that is not listed as lossy".into()
         })
@@ -194,7 +195,7 @@ impl Checker<'_> {
                 by_stash.iter().any(|other| other.path == d.path)
                     || self
                         .lossy_back
-                        .is_some_and(|lossy| !is_listed(lossy, &d.path))
+                        .is_some_and(|lossy| !lossy.allows(&d.path, &typed, &shown))
             });
             none_of(undone, || {
                 describe(&format!("the edit did not reach {}", there.from.name))
@@ -257,10 +258,6 @@ fn body_differences(expected: &Value, found: &Value) -> Vec<Difference> {
     let mut differences = differences(expected, found, Equality::EmptyIsAbsent);
     differences.retain(|difference| difference.path.is_in_body());
     differences
-}
-
-fn is_listed(lossy: &[Pattern], path: &Path) -> bool {
-    lossy.iter().any(|pattern| pattern.covers(path))
 }
 
 fn is_zero(value: &Value) -> bool {

@@ -16,11 +16,11 @@ struct Pair {
     peer: String,
     own_version: Option<String>,
     peer_version: Option<String>,
-    lossy: Lossy,
+    lossy: Paths,
 }
 
 #[derive(Deserialize)]
-struct Lossy {
+struct Paths {
     own: Vec<String>,
     peer: Vec<String>,
 }
@@ -38,8 +38,8 @@ pub(super) fn lossy_paths(
         let own = version_of(kind, &pair.kind, &pair.own, pair.own_version.as_deref());
         let peer = version_of(kind, &pair.kind, &pair.peer, pair.peer_version.as_deref());
         if let Some((own, peer)) = own.zip(peer) {
-            directions.push((own.to_owned(), peer.to_owned(), pair.lossy.own));
-            directions.push((peer.to_owned(), own.to_owned(), pair.lossy.peer));
+            directions.push((own.to_owned(), peer.to_owned(), patterns(pair.lossy.own)));
+            directions.push((peer.to_owned(), own.to_owned(), patterns(pair.lossy.peer)));
         }
     }
     if directions.is_empty() {
@@ -49,6 +49,14 @@ pub(super) fn lossy_paths(
         ));
     }
     Ok(directions)
+}
+
+/// `explain` gives the object as a whole an empty path.
+fn patterns(mut paths: Vec<String>) -> Vec<String> {
+    for path in paths.iter_mut().filter(|path| path.is_empty()) {
+        path.push_str("**");
+    }
+    paths
 }
 
 /// A type that is no `CustomResource` states no version, so its path must tell.

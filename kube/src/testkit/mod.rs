@@ -41,6 +41,7 @@ mod checks;
 mod compare;
 mod explain;
 mod files;
+mod lossy;
 mod path;
 mod report;
 mod route;
@@ -63,6 +64,7 @@ pub(crate) use values::RustType;
 
 use crate::{RegisteredKind, Registry};
 use files::{manifests_at, objects_in};
+use lossy::Lossy;
 use path::Pattern;
 use values::Given;
 
@@ -80,7 +82,7 @@ pub struct Kit<'a> {
     /// Or the first mistake in the settings.
     kind: Result<&'a RegisteredKind, String>,
     /// By version, and version gone through.
-    lossy: HashMap<(String, String), Vec<Pattern>>,
+    lossy: HashMap<(String, String), Lossy>,
     given: Vec<Given>,
     crd: Option<Value>,
     samples: Vec<Value>,
@@ -123,6 +125,8 @@ impl<'a> Kit<'a> {
 
     /// Lets an object of `version` differ at `paths`, and below them, after going to `through` and back
     /// without the stash. One of the two versions is the hub.
+    ///
+    /// A path that ends in `?` may only appear or vanish as a whole.
     pub fn lossy(
         self,
         version: &str,
@@ -135,11 +139,8 @@ impl<'a> Kit<'a> {
                 let versions = kind.versions().collect::<Vec<_>>().join(", ");
                 return Err(format!("lossy paths lie between the hub and a spoke, not {version} and {through}; hub first, the versions are {versions}"));
             }
-            let patterns = kit.lossy.entry((version.to_owned(), through.to_owned())).or_default();
-            for path in paths {
-                patterns.push(Pattern::parse(path.as_ref())?);
-            }
-            Ok(())
+            let lossy = kit.lossy.entry((version.to_owned(), through.to_owned())).or_default();
+            paths.into_iter().try_for_each(|path| lossy.add(path.as_ref()))
         })
     }
 

@@ -6,6 +6,7 @@ use fastrand::Rng;
 
 use super::Kit;
 use super::checks::Checker;
+use super::lossy::Lossy;
 use super::report::{Check, Direction, Failure, Report};
 use super::route::{Route, Side};
 use super::supply::{Supply, supply};
@@ -37,6 +38,7 @@ pub(super) fn run(kit: &Kit<'_>, kind: &RegisteredKind) -> Result<Report, Failur
     let touches_hub = |route: &Route<'_>| [route.from.name, route.to.name].contains(&kind.hub());
     supplies.sort_by_key(|(route, _)| !touches_hub(route));
 
+    let lossless = Lossy::default();
     let mut directions = Vec::new();
     for (route, supply) in &supplies {
         let is_opposite = |other: &Route<'_>| {
@@ -50,7 +52,7 @@ pub(super) fn run(kit: &Kit<'_>, kind: &RegisteredKind) -> Result<Report, Failur
             let paths = kit
                 .lossy
                 .get(&(route.from.name.to_owned(), route.to.name.to_owned()));
-            touches_hub(&route).then(|| paths.map_or(&[][..], Vec::as_slice))
+            touches_hub(&route).then(|| paths.unwrap_or(&lossless))
         };
         let trials = Trials {
             checker: Checker {

@@ -346,6 +346,26 @@ fn explain_supplies_the_lossy_paths() {
 }
 
 #[test]
+fn a_path_with_a_question_mark_may_vanish_but_not_change() {
+    let check = |hooks| {
+        kit(&registry(hooks))
+            .lossy("v2", "v1", ["spec?", "spec.size?"])
+            .lossy("v1", "v2", ["spec.size?"])
+            .try_check()
+    };
+    check(Hooks {
+        down: |_, old| drop(old.size.take_if(|size| size == "0")),
+        ..SOUND
+    })
+    .unwrap();
+    let changed = check(Hooks {
+        down: |new, old| old.size = new.size.map(|_| "7".into()),
+        ..SOUND
+    });
+    assert_eq!(changed.unwrap_err().path(), Some("spec.size"));
+}
+
+#[test]
 fn a_registry_without_a_stash_is_checked_too() {
     let registry = Registry::with_settings(Settings::new().stash(false))
         .unwrap()

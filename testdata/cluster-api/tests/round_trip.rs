@@ -20,15 +20,16 @@ fn kit(kind: &str) -> Kit<'static> {
 }
 
 #[test]
+fn leaving_out_an_empty_status_does_not_excuse_all_of_it() {
+    assert!(EXPLAINED.contains(r#""status?""#));
+    let forgetful = EXPLAINED.replace(r#""status.phase""#, r#""status.other""#);
+    let kit = Kit::new(&REGISTRY, "Machine").lossy_from_explain(&forgetful);
+    assert_eq!(kit.try_check().unwrap_err().path(), Some("status.phase"));
+}
+
+#[test]
 fn clusters_convert_in_every_direction() {
-    // The hook fills this in, which the rules do not show.
-    kit("Cluster")
-        .lossy(
-            "v1beta1",
-            "v1beta2",
-            ["status.failureDomains.*.controlPlane"],
-        )
-        .check();
+    kit("Cluster").check();
 }
 
 #[test]

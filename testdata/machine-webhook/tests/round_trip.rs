@@ -35,7 +35,7 @@ fn kit(registry: &Registry) -> Kit<'_> {
             [
                 "spec.node*Timeout",
                 "status.nodeRef.kind",
-                "status.observedGeneration",
+                "status.observedGeneration?",
             ],
         )
         .lossy(
@@ -50,7 +50,7 @@ fn kit(registry: &Registry) -> Kit<'_> {
         .lossy(
             "v1beta2",
             "v1beta1",
-            ["status.initialization", "status.observedGeneration"],
+            ["status.initialization.*?", "status.observedGeneration?"],
         )
 }
 
