@@ -69,9 +69,8 @@ def _scenarios() -> Iterator[tuple[str, Callable[[Widgets], Settled]]]:
         yield f"apply of empty values at {version}", partial(empty_values, version=version)
         yield f"GET + PUT at {version}", partial(get_and_put, version=version)
     for first, second in itertools.permutations(VERSIONS, 2):
-        pair = {"first": first, "second": second}
-        yield f"apply by two managers, at {first} and {second}", partial(two_managers, **pair)
-        yield f"apply by a manager that moves from {first} to {second}", partial(moving_manager, **pair)
+        yield f"apply by two managers, at {first} and {second}", partial(two_managers, first=first, second=second)
+        yield f"apply after a move from {first} to {second}", partial(moving_manager, first=first, second=second)
 
 
 def _settle(name: str, views: dict[str, Json], *writes: Callable[[], Json]) -> Settled:

@@ -9,6 +9,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 Json = dict[str, Any]
@@ -26,7 +27,7 @@ class Api:
     """Each thread that uses it keeps a connection of its own."""
 
     def __init__(self, port: int, trust: ssl.SSLContext, token: str) -> None:
-        self._connect = lambda: http.client.HTTPSConnection("127.0.0.1", port, context=trust, timeout=40)
+        self._connect = partial(http.client.HTTPSConnection, "127.0.0.1", port, context=trust, timeout=40)
         self._authorization = {"Authorization": f"Bearer {token}"}
         self._thread = threading.local()
 

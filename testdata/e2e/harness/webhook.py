@@ -19,7 +19,7 @@ class Webhook:
         self.identity = Identity.create(folder, program.name)
         self.port = 0
         tls = ("--tls-cert", self.identity.certificate, "--tls-key", self.identity.key)
-        self._command = (program, "serve", *flags, *tls)
+        self._command: list[str | Path] = [program, "serve", *flags, *tls]
         self._log = folder / f"{program.name}.log"
 
     def __enter__(self) -> Webhook:

@@ -36,7 +36,9 @@ def _batch_peak(subject: Subject, count: int) -> float:
     with subject.serve() as webhook:
         reply = subject.expect_converts(webhook, count)
         peak = peak_mib(webhook)
-    print(f"      {len(subject.review_of(count)) / MIB:.1f} MiB in, {len(reply) / MIB:.1f} MiB out: peak {peak:.1f} MiB")
+    print(
+        f"      {len(subject.review_of(count)) / MIB:.1f} MiB in, {len(reply) / MIB:.1f} MiB out: peak {peak:.1f} MiB"
+    )
     return peak
 
 

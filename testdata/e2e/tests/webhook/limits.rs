@@ -54,17 +54,21 @@ async fn a_client_that_reads_only_after_sending_too_much_still_gets_the_refusal(
 }
 
 #[tokio::test]
-async fn deep_nesting_fails_its_review_on_either_kind_of_thread() {
+async fn nesting_past_the_limit_fails_and_up_to_it_fits_the_stack() {
     let server = serve(&[]);
     let mut client = Client::connect(server.address).await;
-    let mut object = widget("v1", "deep");
-    object["spec"]["extra"] = json!("HERE");
-    for depth in [1_000, 1_000_000] {
-        let nested = "[".repeat(depth) + &"]".repeat(depth);
-        let body = review("v2", &[object.clone()]).replace("\"HERE\"", &nested);
-        assert_holds(&client.post(body).await.failure(), &["deep"]);
+    let nested = |depth| {
+        let mut object = widget("v1", "a");
+        object["spec"]["extra"] = json!("HERE");
+        let value = r#"{"a":"#.repeat(depth) + "1" + &"}".repeat(depth);
+        review("v3", &[object]).replace(r#""HERE""#, &value)
+    };
+    // The object and its `spec` are two levels.
+    let deepest = convgen_kube::MAX_DEPTH - 2;
+    for depth in [deepest + 1, 1_000_000] {
+        assert_holds(&client.post(nested(depth)).await.failure(), &["128"]);
     }
-    client.converts_a_widget().await;
+    assert_eq!(client.post(nested(deepest)).await.converted().len(), 1);
 }
 
 #[tokio::test]
