@@ -15,6 +15,7 @@ use k8s_openapi::api::core::v1::ObjectReference;
 use kcr_cluster_x_k8s_io::{v1beta1, v1beta2};
 
 use crate::hooks::Hooks;
+use crate::schema::{ByName, Nested};
 
 impl ConvertFrom<v1beta1::clusterclasses::ClusterClass, Hooks>
 for v1beta2::clusterclasses::ClusterClass {
@@ -509,7 +510,7 @@ for v1beta2::clusters::ClusterSpec {
                     |value| convert_in(value, scope),
                 )
                 .at("infrastructure_ref")?,
-            paused,
+            paused: paused.omit_empty(),
             topology: each::option(topology, |value| convert_in(value, scope))
                 .at("topology")?,
         })
@@ -558,7 +559,7 @@ for v1beta1::clusters::ClusterSpec {
                     |value| convert_in(value, scope),
                 )
                 .at("infrastructure_ref")?,
-            paused,
+            paused: paused.omit_empty(),
             topology: each::option(topology, |value| convert_in(value, scope))
                 .at("topology")?,
         })
@@ -592,6 +593,8 @@ for v1beta2::clusters::ClusterStatus {
             ) => (v1beta2_conditions, control_plane, workers),
             None => (None, None, None),
         };
+        let control_plane_ready = control_plane_ready.omit_empty();
+        let infrastructure_ready = infrastructure_ready.omit_empty();
         Ok(Self {
             conditions: v1beta2_conditions,
             control_plane: each::option(control_plane, |value| convert_in(value, scope))
@@ -691,7 +694,7 @@ for v1beta1::clusters::ClusterStatus {
             .omit_empty();
         Ok(Self {
             conditions: deprecated_v1beta1_conditions,
-            control_plane_ready: control_plane_initialized,
+            control_plane_ready: control_plane_initialized.omit_empty(),
             failure_domains: each::option(
                     failure_domains,
                     |value| each::list_to_map(
@@ -704,7 +707,7 @@ for v1beta1::clusters::ClusterStatus {
                 .at("failure_domains")?,
             failure_message,
             failure_reason,
-            infrastructure_ready: infrastructure_provisioned,
+            infrastructure_ready: infrastructure_provisioned.omit_empty(),
             observed_generation: observed_generation.omit_empty(),
             phase: each::option(phase, |value| convert_in(value, scope)).at("phase")?,
             v1beta2: if conditions.is_some() || control_plane.is_some()
@@ -848,7 +851,7 @@ for v1beta2::machinedeployments::MachineDeploymentSpec {
                 )
                 .at("machine_naming_strategy")?
                 .omit_empty(),
-            paused,
+            paused: paused.omit_empty(),
             remediation: if max_in_flight.is_some() {
                 Some(v1beta2::machinedeployments::MachineDeploymentRemediation {
                     max_in_flight,
@@ -1062,7 +1065,7 @@ for v1beta1::machinedeployments::MachineDeploymentSpec {
                 .at("machine_naming")?
                 .omit_empty(),
             min_ready_seconds,
-            paused,
+            paused: paused.omit_empty(),
             progress_deadline_seconds: None,
             replicas,
             revision_history_limit: None,
@@ -1791,6 +1794,8 @@ for v1beta2::machinepools::MachinePoolStatus {
             }
             None => (None, None, None, None),
         };
+        let bootstrap_ready = bootstrap_ready.omit_empty();
+        let infrastructure_ready = infrastructure_ready.omit_empty();
         Ok(Self {
             available_replicas: v1beta2_available_replicas,
             conditions: v1beta2_conditions,
@@ -1902,11 +1907,11 @@ for v1beta1::machinepools::MachinePoolStatus {
         };
         Ok(Self {
             available_replicas: deprecated_v1beta1_available_replicas,
-            bootstrap_ready: bootstrap_data_secret_created,
+            bootstrap_ready: bootstrap_data_secret_created.omit_empty(),
             conditions: deprecated_v1beta1_conditions,
             failure_message,
             failure_reason,
-            infrastructure_ready: infrastructure_provisioned,
+            infrastructure_ready: infrastructure_provisioned.omit_empty(),
             node_refs,
             observed_generation: observed_generation.omit_empty(),
             phase: each::option(phase, |value| convert_in(value, scope)).at("phase")?,
@@ -2102,6 +2107,8 @@ for v1beta2::machines::MachineStatus {
             ) => v1beta2_conditions,
             None => None,
         };
+        let bootstrap_ready = bootstrap_ready.omit_empty();
+        let infrastructure_ready = infrastructure_ready.omit_empty();
         Ok(Self {
             addresses: each::option(
                     addresses,
@@ -2202,14 +2209,14 @@ for v1beta1::machines::MachineStatus {
                     |value| each::list(value, |item| convert_in(item, scope)),
                 )
                 .at("addresses")?,
-            bootstrap_ready: bootstrap_data_secret_created,
+            bootstrap_ready: bootstrap_data_secret_created.omit_empty(),
             certificates_expiry_date,
             conditions: deprecated_v1beta1_conditions,
             deletion: each::option(deletion, |value| convert_in(value, scope))
                 .at("deletion")?,
             failure_message,
             failure_reason,
-            infrastructure_ready: infrastructure_provisioned,
+            infrastructure_ready: infrastructure_provisioned.omit_empty(),
             last_updated,
             node_info: each::option(node_info, |value| convert_in(value, scope))
                 .at("node_info")?,
@@ -3211,7 +3218,10 @@ for v1beta2::clusters::ClusterControlPlaneEndpoint {
         _: &Hooks,
     ) -> Result<Self, Error> {
         let v1beta1::clusters::ClusterControlPlaneEndpoint { host, port } = source;
-        Ok(Self { host, port })
+        Ok(Self {
+            host: host.omit_empty(),
+            port: port.omit_empty(),
+        })
     }
 }
 
@@ -3222,7 +3232,10 @@ for v1beta1::clusters::ClusterControlPlaneEndpoint {
         _: &Hooks,
     ) -> Result<Self, Error> {
         let v1beta2::clusters::ClusterControlPlaneEndpoint { host, port } = source;
-        Ok(Self { host, port })
+        Ok(Self {
+            host: host.omit_empty(),
+            port: port.omit_empty(),
+        })
     }
 }
 
@@ -7726,17 +7739,24 @@ impl ConvertFrom<
             x_metadata,
         } = source;
         Ok(Self {
-            additional_properties,
-            all_of,
-            any_of,
+            additional_properties: each::option(
+                    additional_properties,
+                    |value| Nested::to_peer(value, scope),
+                )
+                .at("additional_properties")?,
+            all_of: each::option(all_of, |value| Nested::to_peer(value, scope))
+                .at("all_of")?,
+            any_of: each::option(any_of, |value| Nested::to_peer(value, scope))
+                .at("any_of")?,
             default,
             description,
             r#enum,
             example,
-            exclusive_maximum,
-            exclusive_minimum,
+            exclusive_maximum: exclusive_maximum.omit_empty(),
+            exclusive_minimum: exclusive_minimum.omit_empty(),
             format,
-            items,
+            items: each::option(items, |value| Nested::to_peer(value, scope))
+                .at("items")?,
             max_items,
             max_length,
             max_properties,
@@ -7745,15 +7765,18 @@ impl ConvertFrom<
             min_length,
             min_properties,
             minimum,
-            not,
-            one_of,
+            not: each::option(not, |value| Nested::to_peer(value, scope)).at("not")?,
+            one_of: each::option(one_of, |value| Nested::to_peer(value, scope))
+                .at("one_of")?,
             pattern,
-            properties,
+            properties: each::option(properties, |value| ByName::to_peer(value, scope))
+                .at("properties")?,
             required,
             r#type: each::option(r#type, |value| convert_in(value, scope)).at("type")?,
-            unique_items,
-            x_kubernetes_int_or_string,
-            x_kubernetes_preserve_unknown_fields,
+            unique_items: unique_items.omit_empty(),
+            x_kubernetes_int_or_string: x_kubernetes_int_or_string.omit_empty(),
+            x_kubernetes_preserve_unknown_fields: x_kubernetes_preserve_unknown_fields
+                .omit_empty(),
             x_kubernetes_validations: each::option(
                     x_kubernetes_validations,
                     |value| each::list(value, |item| convert_in(item, scope)),
@@ -7806,17 +7829,24 @@ impl ConvertFrom<
             x_metadata,
         } = source;
         Ok(Self {
-            additional_properties,
-            all_of,
-            any_of,
+            additional_properties: each::option(
+                    additional_properties,
+                    |value| Nested::from_peer(value, scope),
+                )
+                .at("additional_properties")?,
+            all_of: each::option(all_of, |value| Nested::from_peer(value, scope))
+                .at("all_of")?,
+            any_of: each::option(any_of, |value| Nested::from_peer(value, scope))
+                .at("any_of")?,
             default,
             description,
             r#enum,
             example,
-            exclusive_maximum,
-            exclusive_minimum,
+            exclusive_maximum: exclusive_maximum.omit_empty(),
+            exclusive_minimum: exclusive_minimum.omit_empty(),
             format,
-            items,
+            items: each::option(items, |value| Nested::from_peer(value, scope))
+                .at("items")?,
             max_items,
             max_length,
             max_properties,
@@ -7825,15 +7855,18 @@ impl ConvertFrom<
             min_length,
             min_properties,
             minimum,
-            not,
-            one_of,
+            not: each::option(not, |value| Nested::from_peer(value, scope)).at("not")?,
+            one_of: each::option(one_of, |value| Nested::from_peer(value, scope))
+                .at("one_of")?,
             pattern,
-            properties,
+            properties: each::option(properties, |value| ByName::from_peer(value, scope))
+                .at("properties")?,
             required,
             r#type: each::option(r#type, |value| convert_in(value, scope)).at("type")?,
-            unique_items,
-            x_kubernetes_int_or_string,
-            x_kubernetes_preserve_unknown_fields,
+            unique_items: unique_items.omit_empty(),
+            x_kubernetes_int_or_string: x_kubernetes_int_or_string.omit_empty(),
+            x_kubernetes_preserve_unknown_fields: x_kubernetes_preserve_unknown_fields
+                .omit_empty(),
             x_kubernetes_validations: each::option(
                     x_kubernetes_validations,
                     |value| each::list(value, |item| convert_in(item, scope)),
@@ -9579,8 +9612,8 @@ impl ConvertFrom<
             machine_pool_class,
         } = source;
         Ok(Self {
-            control_plane,
-            infrastructure_cluster,
+            control_plane: control_plane.omit_empty(),
+            infrastructure_cluster: infrastructure_cluster.omit_empty(),
             machine_deployment_class: each::option(
                     machine_deployment_class,
                     |value| convert_in(value, scope),
@@ -9610,8 +9643,8 @@ impl ConvertFrom<
             machine_pool_class,
         } = source;
         Ok(Self {
-            control_plane,
-            infrastructure_cluster,
+            control_plane: control_plane.omit_empty(),
+            infrastructure_cluster: infrastructure_cluster.omit_empty(),
             machine_deployment_class: each::option(
                     machine_deployment_class,
                     |value| convert_in(value, scope),
@@ -10244,17 +10277,24 @@ for v1beta2::clusterclasses::ClusterClassStatusVariablesDefinitionsSchemaOpenApi
             x_metadata,
         } = source;
         Ok(Self {
-            additional_properties,
-            all_of,
-            any_of,
+            additional_properties: each::option(
+                    additional_properties,
+                    |value| Nested::to_peer(value, scope),
+                )
+                .at("additional_properties")?,
+            all_of: each::option(all_of, |value| Nested::to_peer(value, scope))
+                .at("all_of")?,
+            any_of: each::option(any_of, |value| Nested::to_peer(value, scope))
+                .at("any_of")?,
             default,
             description,
             r#enum,
             example,
-            exclusive_maximum,
-            exclusive_minimum,
+            exclusive_maximum: exclusive_maximum.omit_empty(),
+            exclusive_minimum: exclusive_minimum.omit_empty(),
             format,
-            items,
+            items: each::option(items, |value| Nested::to_peer(value, scope))
+                .at("items")?,
             max_items,
             max_length,
             max_properties,
@@ -10263,15 +10303,18 @@ for v1beta2::clusterclasses::ClusterClassStatusVariablesDefinitionsSchemaOpenApi
             min_length,
             min_properties,
             minimum,
-            not,
-            one_of,
+            not: each::option(not, |value| Nested::to_peer(value, scope)).at("not")?,
+            one_of: each::option(one_of, |value| Nested::to_peer(value, scope))
+                .at("one_of")?,
             pattern,
-            properties,
+            properties: each::option(properties, |value| ByName::to_peer(value, scope))
+                .at("properties")?,
             required,
             r#type: each::option(r#type, |value| convert_in(value, scope)).at("type")?,
-            unique_items,
-            x_kubernetes_int_or_string,
-            x_kubernetes_preserve_unknown_fields,
+            unique_items: unique_items.omit_empty(),
+            x_kubernetes_int_or_string: x_kubernetes_int_or_string.omit_empty(),
+            x_kubernetes_preserve_unknown_fields: x_kubernetes_preserve_unknown_fields
+                .omit_empty(),
             x_kubernetes_validations: each::option(
                     x_kubernetes_validations,
                     |value| each::list(value, |item| convert_in(item, scope)),
@@ -10325,17 +10368,24 @@ for v1beta1::clusterclasses::ClusterClassStatusVariablesDefinitionsSchemaOpenApi
             x_metadata,
         } = source;
         Ok(Self {
-            additional_properties,
-            all_of,
-            any_of,
+            additional_properties: each::option(
+                    additional_properties,
+                    |value| Nested::from_peer(value, scope),
+                )
+                .at("additional_properties")?,
+            all_of: each::option(all_of, |value| Nested::from_peer(value, scope))
+                .at("all_of")?,
+            any_of: each::option(any_of, |value| Nested::from_peer(value, scope))
+                .at("any_of")?,
             default,
             description,
             r#enum,
             example,
-            exclusive_maximum,
-            exclusive_minimum,
+            exclusive_maximum: exclusive_maximum.omit_empty(),
+            exclusive_minimum: exclusive_minimum.omit_empty(),
             format,
-            items,
+            items: each::option(items, |value| Nested::from_peer(value, scope))
+                .at("items")?,
             max_items,
             max_length,
             max_properties,
@@ -10344,15 +10394,18 @@ for v1beta1::clusterclasses::ClusterClassStatusVariablesDefinitionsSchemaOpenApi
             min_length,
             min_properties,
             minimum,
-            not,
-            one_of,
+            not: each::option(not, |value| Nested::from_peer(value, scope)).at("not")?,
+            one_of: each::option(one_of, |value| Nested::from_peer(value, scope))
+                .at("one_of")?,
             pattern,
-            properties,
+            properties: each::option(properties, |value| ByName::from_peer(value, scope))
+                .at("properties")?,
             required,
             r#type: each::option(r#type, |value| convert_in(value, scope)).at("type")?,
-            unique_items,
-            x_kubernetes_int_or_string,
-            x_kubernetes_preserve_unknown_fields,
+            unique_items: unique_items.omit_empty(),
+            x_kubernetes_int_or_string: x_kubernetes_int_or_string.omit_empty(),
+            x_kubernetes_preserve_unknown_fields: x_kubernetes_preserve_unknown_fields
+                .omit_empty(),
             x_kubernetes_validations: each::option(
                     x_kubernetes_validations,
                     |value| each::list(value, |item| convert_in(item, scope)),

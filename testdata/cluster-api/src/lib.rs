@@ -2,9 +2,10 @@
 
 mod generated;
 mod hooks;
+mod schema;
 
 use convgen::ConvertFrom;
-use convgen_kube::{Kind, Registry, SetupError};
+use convgen_kube::{Kind, Registry, Settings, SetupError};
 use kcr_cluster_x_k8s_io::v1beta1 as old;
 use kcr_cluster_x_k8s_io::v1beta2 as new;
 use serde::Serialize;
@@ -18,14 +19,18 @@ pub use hooks::Hooks;
 ///
 /// If a kind is registered twice.
 pub fn registry() -> Result<Registry, SetupError> {
-    Registry::new()
+    let settings = Settings::new().read_cluster_api_annotation(true);
+    Registry::with_settings(settings)?
         .register(kind::<old::clusters::Cluster, new::clusters::Cluster>(
             "Cluster",
         ))?
-        .register(kind::<
-            old::clusterclasses::ClusterClass,
-            new::clusterclasses::ClusterClass,
-        >("ClusterClass"))?
+        .register(
+            kind::<old::clusterclasses::ClusterClass, new::clusterclasses::ClusterClass>(
+                "ClusterClass",
+            )
+            .list_keys("spec.workers.machineDeployments", &["class"])
+            .list_keys("spec.workers.machinePools", &["class"]),
+        )?
         .register(kind::<old::machines::Machine, new::machines::Machine>(
             "Machine",
         ))?
