@@ -126,6 +126,7 @@ impl Expansion<'_> {
             runtime: self.runtime,
             paths: &paths,
             direction,
+            has_way_back: directions.len() > 1,
         };
         directions
             .iter()

@@ -1,11 +1,13 @@
 //! A pairing as probes, for the derive. The runtime's `probe` module explains how they resolve.
 //!
-//! Patterns and literals name every field, so that rustc checks what the derive takes on trust.
+//! rustc checks what the derive takes on trust: each struct is written once with all its fields, as
+//! a literal if it is built and else as a pattern. Other patterns end in `..`, so that a new field
+//! is one error.
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
-use super::record::{member, record};
+use super::record::{member, record, record_ending};
 use crate::model::{Head, Ty};
 use crate::pairing::{Arm, Link, NodeId, Pairing, ROOT, Role, Tree, TypePairing};
 use crate::rules::Key;
@@ -19,6 +21,8 @@ pub struct Context<'a> {
     /// Both types, in the form that a pattern takes.
     pub paths: &'a Pair<TokenStream>,
     pub direction: Direction,
+    /// Whether the opposite direction is generated too, and builds this one's source.
+    pub has_way_back: bool,
 }
 
 /// The body of `convert_from`, given `source` and `scope`.
@@ -129,12 +133,17 @@ impl Writer<'_> {
 
     fn pattern(&self, side: Side, id: NodeId, role: &str) -> TokenStream {
         let tree = &self.fields.trees[side];
-        record(&self.path(side, id), tree, id, |child| {
-            match tree.nodes[child].role {
+        let is_built = side == self.context.direction.target() || self.context.has_way_back;
+        record_ending(
+            &self.path(side, id),
+            tree,
+            id,
+            is_built,
+            |child| match tree.nodes[child].role {
                 Role::Skipped { .. } => quote!(_),
                 _ => self.variable(role, side, child).into_token_stream(),
-            }
-        })
+            },
+        )
     }
 
     /// Gives each field of a target struct a slot of its type, through a branch that never runs.
@@ -397,7 +406,14 @@ impl Writer<'_> {
             self.context.direction,
             self.span(link),
         );
-        let probe = quote_spanned!(span=> #runtime::probe);
+        // An error about the fill is reported at the start of its path.
+        let probe: TokenStream = quote!(#runtime::probe)
+            .into_iter()
+            .map(|mut token| {
+                token.set_span(token.span().located_at(span));
+                token
+            })
+            .collect();
         if self.fields.omits_for_parent(link, direction) {
             return quote_spanned!(span=> #probe::OrDefault);
         }

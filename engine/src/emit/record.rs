@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote};
+use proc_macro2::{Span, TokenStream, TokenTree};
+use quote::{quote, quote_spanned};
 
 use crate::model::Style;
 use crate::pairing::{Node, NodeId, Role, Tree};
@@ -21,6 +21,17 @@ pub fn record(
     path: &TokenStream,
     tree: &Tree,
     id: NodeId,
+    part: impl FnMut(NodeId) -> TokenStream,
+) -> TokenStream {
+    record_ending(path, tree, id, false, part)
+}
+
+/// Like [`record`], and with `..` at its end if `is_partial`.
+pub fn record_ending(
+    path: &TokenStream,
+    tree: &Tree,
+    id: NodeId,
+    is_partial: bool,
     mut part: impl FnMut(NodeId) -> TokenStream,
 ) -> TokenStream {
     let Role::Opened {
@@ -33,7 +44,7 @@ pub fn record(
         return TokenStream::new();
     };
     let field = |child: NodeId| &tree.nodes[child].field;
-    let is_whole = !sealed && children.iter().all(|&child| field(child).visible);
+    let is_whole = !is_partial && !sealed && children.iter().all(|&child| field(child).visible);
     let parts = children
         .iter()
         .filter(|&&child| field(child).visible)
@@ -47,15 +58,24 @@ pub fn record(
         _ => {
             let parts = parts.map(|(child, part)| {
                 let member = member(&field(child).name, field(child).name.place.span());
-                let is_shorthand = member.to_token_stream().to_string() == part.to_string();
-                if is_shorthand && matches!(member, syn::Member::Named(_)) {
-                    part
-                } else {
-                    quote!(#member: #part)
+                let mut tokens = part.clone().into_iter();
+                match (&member, tokens.next(), tokens.next()) {
+                    (syn::Member::Named(name), Some(TokenTree::Ident(value)), None)
+                        if *name == value =>
+                    {
+                        part
+                    }
+                    _ => quote!(#member: #part),
                 }
             });
             let parts = parts.chain((!is_whole).then(|| quote!(..)));
-            quote!(#path { #(#parts),* })
+            // rustc names a missing field only in a pattern that seems to be the user's.
+            let span = path
+                .clone()
+                .into_iter()
+                .last()
+                .map_or_else(Span::call_site, |last| last.span());
+            quote_spanned!(span=> #path { #(#parts),* })
         }
     }
 }

@@ -12,7 +12,7 @@ struct Old {
 }
 
 struct New {
-    count: i32,
+    count: u16,
     by_id: BTreeMap<i32, u8>,
     ratio: i32,
 }

@@ -7,12 +7,6 @@ mod v2 {
 }
 
 #[derive(Convert)]
-#[convert(peer = dep_b::Sealed, only = "to_peer")]
-struct ToSealed {
-    size: u32,
-}
-
-#[derive(Convert)]
 #[convert(peer = v2::Private)]
 struct ToPrivate {
     size: u32,
