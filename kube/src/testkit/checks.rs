@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::compare::{Difference, Equality, differences};
+use super::compare::{Difference, Equality, differences, is_scalar};
 use super::lossy::Lossy;
 use super::path::Path;
 use super::report::Check;
@@ -135,11 +135,9 @@ impl Checker<'_> {
             Err(error) if is_whole && is_refusal(&error) => return Ok(Verdict::DoesNotApply),
             outcome => outcome.map_err(failed(self.route)).map_err(lacking)?,
         };
-        if !is_whole
-            && path
-                .get(object)
-                .is_some_and(|value| !value.is_object() && !value.is_array())
-        {
+        // A field that the type can do without has a default of the user's own, which may be zero.
+        let was_required = !is_whole && self.route.from.rust.rewrite(object).is_some();
+        if was_required && path.get(object).is_some_and(is_scalar) {
             let mut made_up = differences(converted, &there, Equality::Exact);
             made_up.retain(|d| {
                 d.path.is_in_body() && d.expected.is_some() && d.found.as_ref().is_some_and(is_zero)

@@ -96,6 +96,10 @@ impl Comparison {
     }
 }
 
+pub(super) fn is_scalar(value: &Value) -> bool {
+    !value.is_object() && !value.is_array()
+}
+
 pub(super) fn is_blank(value: &Value) -> bool {
     match value {
         Value::Null => true,

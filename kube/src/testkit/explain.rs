@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use crate::RegisteredKind;
+use crate::erased::Version;
 
 #[derive(Deserialize)]
 struct Explanation {
@@ -33,13 +34,25 @@ pub(super) fn lossy_paths(
     let explanation: Explanation = serde_json::from_str(json).map_err(|error| {
         format!("this is not the output of `gen-cli explain --format json`: {error}")
     })?;
-    let mut directions = Vec::new();
+    let mut found = Vec::new();
     for pair in explanation.kinds {
         let own = version_of(kind, &pair.kind, &pair.own, pair.own_version.as_deref());
         let peer = version_of(kind, &pair.kind, &pair.peer, pair.peer_version.as_deref());
         if let Some((own, peer)) = own.zip(peer) {
-            directions.push((own.to_owned(), peer.to_owned(), patterns(pair.lossy.own)));
-            directions.push((peer.to_owned(), own.to_owned(), patterns(pair.lossy.peer)));
+            let is_exact = is_at(own, &pair.own) && is_at(peer, &pair.peer);
+            found.push((own.name.as_str(), peer.name.as_str(), is_exact, pair.lossy));
+        }
+    }
+    // Two types can claim one version. A re-exported type has another path, so an exact one is only preferred.
+    let mut directions = Vec::new();
+    for &(own, peer, is_exact, ref paths) in &found {
+        if is_exact
+            || !found
+                .iter()
+                .any(|other| (other.0, other.1, other.2) == (own, peer, true))
+        {
+            directions.push((own.to_owned(), peer.to_owned(), patterns(&paths.own)));
+            directions.push((peer.to_owned(), own.to_owned(), patterns(&paths.peer)));
         }
     }
     if directions.is_empty() {
@@ -52,11 +65,15 @@ pub(super) fn lossy_paths(
 }
 
 /// `explain` gives the object as a whole an empty path.
-fn patterns(mut paths: Vec<String>) -> Vec<String> {
-    for path in paths.iter_mut().filter(|path| path.is_empty()) {
-        path.push_str("**");
-    }
-    paths
+fn patterns(paths: &[String]) -> Vec<String> {
+    let pattern = |path: &String| {
+        if path.is_empty() {
+            "**".to_owned()
+        } else {
+            path.clone()
+        }
+    };
+    paths.iter().map(pattern).collect()
 }
 
 /// A type that is no `CustomResource` states no version, so its path must tell.
@@ -65,24 +82,23 @@ fn version_of<'a>(
     name: &str,
     rust_path: &str,
     stated: Option<&str>,
-) -> Option<&'a str> {
-    if let Some(stated) = stated {
-        return kind
-            .versions()
-            .find(|&version| version == stated && name == kind.kind());
-    }
-    let same_name =
-        |registered: &str| registered.rsplit("::").next() == rust_path.rsplit("::").next();
-    let same_path = |registered: &str| match rust_path.strip_prefix("crate::") {
+) -> Option<&'a Version> {
+    kind.erased_versions().find(|version| {
+        if let Some(stated) = stated {
+            return version.name == stated && name == kind.kind();
+        }
+        let has_its_name = version.rust.name.rsplit("::").next() == rust_path.rsplit("::").next();
+        let is_in_its_module = rust_path.split("::").any(|module| module == version.name);
+        is_at(version, rust_path) || (has_its_name && is_in_its_module)
+    })
+}
+
+fn is_at(version: &Version, rust_path: &str) -> bool {
+    let registered = version.rust.name;
+    match rust_path.strip_prefix("crate::") {
         Some(inside) => registered
             .split_once("::")
             .is_some_and(|(_, rest)| rest == inside),
         None => registered == rust_path,
-    };
-    let mut versions = kind.erased_versions();
-    let version = versions.find(|version| {
-        let in_its_module = rust_path.split("::").any(|module| module == version.name);
-        same_path(version.rust.name) || (in_its_module && same_name(version.rust.name))
-    });
-    version.map(|version| version.name.as_str())
+    }
 }

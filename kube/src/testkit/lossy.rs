@@ -25,7 +25,7 @@ impl Lossy {
     /// Whether an object may differ at `path` between `before` and `after`.
     pub(super) fn allows(&self, path: &Path, before: &Value, after: &Value) -> bool {
         let appears_or_vanishes = |field: Path| {
-            self.presence.iter().any(|pattern| pattern.matches(&field))
+            field.is_any_of(&self.presence)
                 && [before, after]
                     .iter()
                     .any(|object| field.get(object).is_none_or(is_blank))

@@ -85,6 +85,10 @@ impl Path {
         matches!(self.0.last(), Some(Step::Key(_)))
     }
 
+    pub(super) fn is_any_of(&self, patterns: &[Pattern]) -> bool {
+        patterns.iter().any(|pattern| pattern.matches(self))
+    }
+
     pub(super) fn starts_with(&self, parent: &Self) -> bool {
         self.0.starts_with(&parent.0)
     }

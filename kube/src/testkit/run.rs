@@ -119,7 +119,7 @@ fn objects_for(kit: &Kit<'_>, route: Route<'_>, rng: Rng) -> Result<Supply, Fail
     let samples = samples
         .map(|sample| route.without_stash(sample.clone()))
         .collect();
-    supply(route, &kit.given, samples, kit.cases, rng).map_err(|problems| {
+    supply(route, kit, samples, rng).map_err(|problems| {
         let remedy = "Give values that convert with `.values(path, [..])`, or do without a field with `.leave_out(path)`.";
         Failure::new(format!("{}: too few values to check\n  {problems}\n{remedy}", title(route)))
     })

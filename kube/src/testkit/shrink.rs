@@ -2,15 +2,20 @@
 
 use serde_json::{Value, json};
 
-use super::path::Path;
+use super::path::{Path, Pattern};
 
 /// `still_shows` last returned true for the result, unless that is the object as it came.
-pub(super) fn shrink(mut object: Value, mut still_shows: impl FnMut(&Value) -> bool) -> Value {
+pub(super) fn shrink(
+    mut object: Value,
+    keep: &[Pattern],
+    mut still_shows: impl FnMut(&Value) -> bool,
+) -> Value {
     let labels_and_annotations =
         ["labels", "annotations"].map(|key| Path::default().key("metadata").key(key));
     let removable = |object: &Value| {
         let mut paths = Path::body_of(object);
         paths.extend(labels_and_annotations.clone());
+        paths.retain(|path| !path.is_any_of(keep));
         paths
     };
     let mut has_shrunk = true;

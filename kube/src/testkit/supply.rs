@@ -8,10 +8,12 @@ use std::collections::{BTreeMap, HashMap};
 use fastrand::Rng;
 use serde_json::Value;
 
+use super::Kit;
+use super::compare::is_scalar;
 use super::path::Path;
 use super::route::{Route, is_refusal};
 use super::shrink::shrink;
-use super::values::{Generator, Given, text};
+use super::values::{Generator, text};
 use crate::{ConvertError, ErrorKind};
 
 /// Small objects come first, as lessons and failures are cheaper there. Full ones reach the deep fields.
@@ -30,17 +32,19 @@ pub(super) struct Supply {
     pub(super) refusals: usize,
 }
 
-/// The samples and `cases` random objects, or why the objects that convert are too few or too poor.
+/// The samples and the kit's number of random objects, or why the objects that convert are too few or too poor.
 pub(super) fn supply(
     route: Route<'_>,
-    given: &[Given],
+    kit: &Kit<'_>,
     samples: Vec<Value>,
-    cases: usize,
     rng: Rng,
 ) -> Result<Supply, String> {
+    let cases = kit.cases;
+    let mut generator = Generator::new(&route.from.shapes, &kit.given, rng);
+    generator.always_sent = &kit.always_sent;
     let mut learner = Learner {
         route,
-        generator: Generator::new(&route.from.shapes, given, rng),
+        generator,
         searches: HashMap::new(),
         refusals: 0,
         last_refusal: None,
@@ -92,9 +96,7 @@ fn values_by_site(route: Route<'_>, objects: &[Value]) -> HashMap<String, Vec<Va
     for object in objects {
         for path in Path::body_of(object) {
             let values = sites.entry(route.from.shapes.site(&path)).or_default();
-            let scalar = path
-                .get(object)
-                .filter(|value| !value.is_object() && !value.is_array());
+            let scalar = path.get(object).filter(|value| is_scalar(value));
             values.extend(
                 scalar
                     .filter(|new| values.len() < MAX_VALUES_PER_SITE && !values.contains(new))
@@ -187,14 +189,11 @@ impl Learner<'_> {
         {
             return false;
         }
-        let is_scalar = place
-            .get(object)
-            .is_some_and(|value| !value.is_object() && !value.is_array());
-        let has_learned = if is_scalar {
+        let has_learned = if place.get(object).is_some_and(is_scalar) {
             self.learn_scalar(object, error, place)
         } else {
             // The smallest object that is refused holds little but the cause.
-            let smallest = shrink(object.clone(), |smaller| {
+            let smallest = shrink(object.clone(), self.generator.always_sent, |smaller| {
                 self.is_whole(smaller)
                     && self
                         .refusal(smaller)

@@ -1,5 +1,6 @@
 //! The kit on a small API whose hooks each test breaks in its own way.
 
+use std::any::type_name;
 use std::collections::{BTreeMap, HashMap};
 
 use convgen::{ConvertFrom, Error};
@@ -343,6 +344,17 @@ fn explain_supplies_the_lossy_paths() {
         check(&["spec.zones[]"]).unwrap_err().path(),
         Some("spec.note")
     );
+}
+
+#[test]
+fn explain_finds_types_that_state_no_version_by_their_paths() {
+    let (own, peer) = (type_name::<Object<Old>>(), type_name::<Object<New>>());
+    let lossy = json!({"own": [], "peer": ["spec.note", "spec.zones"]});
+    let explained =
+        json!({"kinds": [{"kind": "Object", "own": own, "peer": peer, "lossy": lossy}]});
+    Kit::new(&registry(SOUND), "Pool")
+        .lossy_from_explain(&explained.to_string())
+        .check();
 }
 
 #[test]

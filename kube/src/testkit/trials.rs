@@ -61,9 +61,7 @@ impl Trials<'_> {
         trials.extend([Trial::Stable { repeats: 1 }, Trial::WithoutStash]);
 
         let mut fields = Path::body_of(object);
-        fields.retain(|path| {
-            path.ends_in_key() && !self.always_sent.iter().any(|sent| sent.matches(path))
-        });
+        fields.retain(|path| path.ends_in_key() && !path.is_any_of(self.always_sent));
         let partials = self.neglected(
             Check::PartialObjects,
             route.from,
@@ -153,7 +151,7 @@ impl Trials<'_> {
         };
         let (was_whole, first_refusal) = (is_whole(object), refusal(object));
         let was_error = fault.differences.is_empty();
-        let object = shrink(object.clone(), |smaller| {
+        let object = shrink(object.clone(), self.always_sent, |smaller| {
             if (was_whole && !is_whole(smaller)) || refusal(smaller) != first_refusal {
                 return false;
             }

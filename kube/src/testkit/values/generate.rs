@@ -29,6 +29,8 @@ pub(in crate::testkit) struct Generator<'a> {
     pub(in crate::testkit) accepted: HashMap<String, Vec<Value>>,
     /// The sites of optional fields that a conversion insists on.
     pub(in crate::testkit) needed: HashSet<String>,
+    /// The fields that the user says no object lacks.
+    pub(in crate::testkit) always_sent: &'a [Pattern],
     /// By site: why it got no value.
     pub(in crate::testkit) gaps: BTreeMap<String, String>,
     shapes: &'a Shapes,
@@ -45,6 +47,7 @@ impl<'a> Generator<'a> {
         Self {
             accepted: HashMap::new(),
             needed: HashSet::new(),
+            always_sent: &[],
             gaps: BTreeMap::new(),
             shapes,
             given,
@@ -288,10 +291,11 @@ impl<'a> Generator<'a> {
     }
 
     fn is_needed(&self, field: &str) -> bool {
-        !self.needed.is_empty()
-            && self
-                .needed
-                .contains(&self.shapes.site(&self.path.key(field)))
+        if self.needed.is_empty() && self.always_sent.is_empty() {
+            return false;
+        }
+        let path = self.path.key(field);
+        self.needed.contains(&self.shapes.site(&path)) || path.is_any_of(self.always_sent)
     }
 
     fn any(&mut self, depth: u8) -> Value {

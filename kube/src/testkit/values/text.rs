@@ -37,6 +37,7 @@ pub(in crate::testkit) const FORMS: &[&[&str]] = &[
         "v1",
     ],
     &["25%", "100%", "0%"],
+    &["True", "False", "Unknown"],
     &["true", "false"],
     &["v1.33.1", "v0.2.0"],
     &["1.33.1", "0.2.0"],
