@@ -31,11 +31,26 @@ pub fn time_ratio<A, B>(
 ) {
     // Rounds of equal length are equally likely to be interrupted.
     let length = round(&mut work, SHORTEST_ROUND).max(SHORTEST_ROUND);
+    timed_ratio(
+        name,
+        limit,
+        || round(&mut work, length),
+        || round(&mut baseline, length),
+    );
+}
+
+/// Like [`time_ratio`], for rounds that time themselves.
+pub fn timed_ratio(
+    name: &str,
+    limit: impl Into<Option<f64>>,
+    mut work: impl FnMut() -> Duration,
+    mut baseline: impl FnMut() -> Duration,
+) {
     let (mut times, mut baseline_times) = (Vec::new(), Vec::new());
     let start = Instant::now();
     while times.len() < LEAST_ROUNDS || start.elapsed() < MEASURING {
-        times.push(round(&mut work, length));
-        baseline_times.push(round(&mut baseline, length));
+        times.push(work());
+        baseline_times.push(baseline());
     }
     let (time, baseline) = (median(times), median(baseline_times));
     row(
@@ -56,6 +71,23 @@ pub fn memory_ratio(name: &str, limit: impl Into<Option<f64>>, bytes: usize, bas
         &mib(bytes),
         &mib(baseline),
         bytes as f64 / baseline as f64,
+        limit.into(),
+    );
+}
+
+/// Prints a count against another.
+#[expect(clippy::cast_precision_loss, reason = "only a few digits are shown")]
+pub fn count_ratio(name: &str, limit: impl Into<Option<f64>>, count: u64, baseline: u64) {
+    let ratio = if count == baseline {
+        1.0
+    } else {
+        count as f64 / baseline as f64
+    };
+    row(
+        name,
+        &count.to_string(),
+        &baseline.to_string(),
+        ratio,
         limit.into(),
     );
 }
