@@ -9,10 +9,6 @@
 //! ```
 //!
 //! [`Generator`] offers each command as a method, and [`main`] the whole command line.
-#![expect(
-    clippy::needless_doctest_main,
-    reason = "the examples are whole programs"
-)]
 
 mod catalog;
 mod cli;
@@ -22,6 +18,7 @@ mod generator;
 mod index;
 mod output;
 mod project;
+mod remedies;
 mod report;
 mod roots;
 mod sources;

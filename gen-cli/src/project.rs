@@ -1,19 +1,20 @@
 //! One crate with its `conversion.toml`.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use convgen_engine::model::{Head, Ty};
-use convgen_engine::plan::{Hook, HookScope, Plan, Request, plan};
+use convgen_engine::plan::{Hook, HookScope, Impl, Plan, Request, plan};
 use convgen_engine::problem::{Problem, Problems};
-use convgen_engine::rules::{Key, spelling};
-use convgen_engine::side::{Pair, Side};
-use convgen_engine::syntax::{FieldPath, Placed};
+use convgen_engine::side::Pair;
+use convgen_engine::syntax::Placed;
 
-use crate::catalog::{Generated, RuleCatalog};
+use crate::catalog::{Generated, RuleCatalog, report_strays};
 use crate::config::{self, Config, Conversion};
 use crate::index::{Index, ModuleId, Site, Target};
 use crate::output::{DECLARED_SCOPE, check_ownership};
+use crate::remedies::{Namesakes, continuation, spell};
 use crate::sources::{Sources, normalized, shown};
 use crate::workspace::{CONFIG_NAME, CrateId, Workspace};
 use crate::{Error, roots};
@@ -43,10 +44,13 @@ pub struct Output {
 
 /// One `[[convert]]` table, planned.
 pub struct Planned {
+    pub conversion: usize,
     pub output: usize,
     pub modules: Pair<ModuleId>,
     pub roots: Vec<Placed<Pair<Ty>>>,
     pub plan: Plan,
+    /// The own types whose rules were read.
+    pub consulted: HashSet<Head>,
     pub problems: Vec<Problem>,
 }
 
@@ -75,6 +79,20 @@ impl<'w> Project<'w> {
             let path = normalized(&dir.join(&**output));
             if names.iter().all(|(known, _)| *known != path) {
                 problems.ok(check_ownership(&path, output.place));
+                let namesake = names
+                    .iter()
+                    .find(|(known, _)| known.file_name() == path.file_name());
+                if let Some((_, other)) = namesake.filter(|_| out_dir.is_some()) {
+                    let problem = Problem::at(
+                        output.place,
+                        "two outputs have this file name, and go to one folder",
+                    );
+                    problems.push(
+                        problem
+                            .see(other.place, "the other one")
+                            .help("rename one of them"),
+                    );
+                }
                 names.push((path, output));
             }
         }
@@ -132,21 +150,21 @@ impl<'w> Project<'w> {
     }
 
     /// Plans each conversion. One whose modules do not resolve is reported and gives nothing.
-    pub fn plan(&mut self, config: &Config, purpose: Purpose) -> Vec<Option<Planned>> {
+    pub fn plan(&mut self, config: &Config, purpose: Purpose) -> Vec<Planned> {
         let mut generated = Generated::default();
-        config
-            .conversions
-            .iter()
-            .map(|conversion| self.plan_one(conversion, purpose, &mut generated))
+        (0..config.conversions.len())
+            .filter_map(|number| self.plan_one(config, number, purpose, &mut generated))
             .collect()
     }
 
     fn plan_one(
         &mut self,
-        conversion: &Conversion,
+        config: &Config,
+        number: usize,
         purpose: Purpose,
         generated: &mut Generated,
     ) -> Option<Planned> {
+        let conversion = &config.conversions[number];
         let place_of = |name: &str| normalized(&self.dir.join(name));
         let output = self
             .outputs
@@ -193,30 +211,33 @@ impl<'w> Project<'w> {
             declared_scope,
             only: conversion.only.as_deref().copied(),
         };
-        let plan = plan(&request, &mut catalog, &mut problems);
-        catalog.finish(&mut problems);
+        let mut plan = plan(&request, &mut catalog, &mut problems);
+        let reviewed = catalog.review(problems.take());
+        problems.extend(reviewed);
+        let consulted = catalog.consulted;
         if purpose == Purpose::Generate {
-            for planned in &plan.impls {
-                let hook = Hook {
-                    scope: planned
-                        .scope
-                        .clone()
-                        .map_or(HookScope::Any, HookScope::Named),
-                    written_at: None,
-                };
-                let key = (
-                    planned.types[planned.direction.source()].clone(),
-                    planned.types[planned.direction.target()].clone(),
-                );
-                generated.entry(key).or_default().push(hook);
+            plan.impls.retain(|planned| record(generated, planned));
+        }
+        let mut problems = problems.take();
+        if !problems.is_empty() {
+            let namesakes = Namesakes::new(&self.index, &plan.pairs);
+            let preamble = if number == config.last {
+                String::new()
+            } else {
+                continuation(conversion)
+            };
+            for problem in &mut problems {
+                spell(&mut self.index, &namesakes, &preamble, problem);
             }
         }
         Some(Planned {
+            conversion: number,
             output,
             modules,
             roots: request.roots,
             plan,
-            problems: problems.take(),
+            consulted,
+            problems,
         })
     }
 
@@ -262,17 +283,12 @@ impl<'w> Project<'w> {
 
     /// Plans the configuration, and fails on any problem.
     pub fn plan_soundly(&mut self, purpose: Purpose) -> Result<Vec<Planned>, Error> {
-        let mut planned: Vec<Planned> = self
-            .plan(&Rc::clone(&self.config), purpose)
-            .into_iter()
-            .flatten()
-            .collect();
-        self.fail_on(
-            planned
-                .iter_mut()
-                .flat_map(|planned| std::mem::take(&mut planned.problems))
-                .collect(),
-        )?;
+        let mut planned = self.plan(&Rc::clone(&self.config), purpose);
+        let strays = report_strays(&mut self.index, &self.config, &planned);
+        let problems = planned
+            .iter_mut()
+            .flat_map(|planned| std::mem::take(&mut planned.problems));
+        self.fail_on(strays.into_iter().chain(problems).collect())?;
         Ok(planned)
     }
 
@@ -283,49 +299,29 @@ impl<'w> Project<'w> {
         if all.is_empty() {
             all.extend(self.index.problems.take().into_iter().chain(problems));
         }
-        all.iter_mut()
-            .for_each(|problem| self.spell_remedies(problem));
         if all.is_empty() {
             Ok(())
         } else {
             Err(Error::of(&all, &self.index.sources))
         }
     }
+}
 
-    /// Writes each rule to paste the way its type has its other rules.
-    pub fn spell_remedies(&mut self, problem: &mut Problem) {
-        let Some(Pair { own, .. }) = &problem.pair else {
-            return;
-        };
-        let has_attributes = !self.index.annotations(own).is_empty();
-        let is_enum = self
-            .index
-            .definition(own)
-            .is_some_and(|definition| definition.record().is_none());
-        let name = self
-            .index
-            .item(own)
-            .map(|item| item.name.clone())
-            .unwrap_or_default();
-        let toml = |at: &FieldPath, key: &Key| match key.side() {
-            Side::Own => spelling::toml_member(at, &[key], is_enum),
-            Side::Peer => format!("{} = [{}]", key.name(), spelling::toml_peer_entry(at, key)),
-        };
-        for help in &mut problem.help {
-            match help.rule.take() {
-                Some((at, key)) if has_attributes => {
-                    help.text.extend([" ", &spelling::attribute(&at, &key)])
-                }
-                Some((at, key)) => help.text.extend([
-                    "\n[[convert.rules]]\ntypes = [\"",
-                    &name,
-                    "\"]\n",
-                    &toml(&at, &key),
-                ]),
-                None => {}
-            }
-        }
-    }
+/// Makes an impl known to later conversions. Tells whether it is new.
+fn record(generated: &mut Generated, planned: &Impl) -> bool {
+    let [source, target] = [planned.direction.source(), planned.direction.target()]
+        .map(|side| planned.types[side].clone());
+    let scope = planned
+        .scope
+        .clone()
+        .map_or(HookScope::Any, HookScope::Named);
+    let known = generated.entry((source, target)).or_default();
+    let is_new = known.iter().all(|hook| hook.scope != scope);
+    known.extend(is_new.then_some(Hook {
+        scope,
+        written_at: None,
+    }));
+    is_new
 }
 
 fn is_same_dir(one: &Path, other: &Path) -> bool {

@@ -68,7 +68,7 @@ impl Error {
             1 => all,
             count => format!(
                 "{all}\n\n{}",
-                Self::new(format!("{count} errors; nothing was written")).styled()
+                Self::new(format!("aborting due to {count} errors")).styled()
             ),
         }
     }

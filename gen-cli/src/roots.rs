@@ -153,14 +153,7 @@ fn default_roots(
             .get(&path)
             .or_else(same_kind)
             .filter(|_| !has_kinds || own_kind.is_some() || is_marked);
-        let is_pairable = |peer: &&Ty| {
-            let is_struct = |ty: &Ty| {
-                index
-                    .type_item(ty)
-                    .map(|item| matches!(item.syntax.data, syn::Data::Struct(_)))
-            };
-            is_struct(&ty) == is_struct(peer)
-        };
+        let is_pairable = |peer: &&Ty| index.is_enum(&ty) == index.is_enum(peer);
         if let Some(peer) = named.or_else(|| by_path.filter(is_pairable).cloned()) {
             roots.push(
                 index

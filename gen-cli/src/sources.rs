@@ -31,6 +31,10 @@ impl Sources {
 
 /// The file without a byte order mark.
 pub fn read_text(path: &Path) -> io::Result<String> {
+    // Opening a pipe would wait for a writer.
+    if !path.metadata()?.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
     let file = File::open(path)?;
     let too_large = || io::Error::other(format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20));
     let length = file.metadata()?.len();
@@ -38,7 +42,7 @@ pub fn read_text(path: &Path) -> io::Result<String> {
         return Err(too_large());
     }
     let mut bytes = Vec::with_capacity(usize::try_from(length).unwrap_or_default());
-    // A device has no length, and may have no end.
+    // The file may grow, or not know its length.
     if file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
         return Err(too_large());
     }

@@ -139,7 +139,7 @@ impl Reader<'_> {
                 "output" => output = self.parsed(value, output_path),
                 "scope" => scope = self.rust("a type", value),
                 "roots" => {
-                    roots = Some(self.list(value, |reader, root| reader.rust("a type", root)))
+                    roots = Some(self.list(value, |reader, root| reader.rust("a type", root)));
                 }
                 "only" => only = self.parsed(value, Direction::parse),
                 "header" => header = self.parsed(value, |text| Ok(text.to_owned())),

@@ -2,6 +2,7 @@
 
 use std::env::consts;
 
+use proc_macro2::TokenTree;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Meta, Token};
 
@@ -30,10 +31,9 @@ pub fn apply(attrs: &mut Vec<Attribute>, krate: &Crate) -> bool {
     }
     let mut conditions = attrs.iter().filter(|attr| attr.path().is_ident("cfg"));
     conditions.all(|attr| {
-        arguments(&attr.meta).first().map_or_else(
-            || is_literal_true(&attr.meta),
-            |condition| holds(condition, krate),
-        )
+        arguments(&attr.meta)
+            .first()
+            .is_some_and(|condition| holds(condition, krate))
     })
 }
 
@@ -47,10 +47,10 @@ pub fn apply_inside(data: &mut syn::Data, krate: &Crate) {
     }
     let fields = |fields: &mut syn::Fields| match fields {
         syn::Fields::Named(fields) => {
-            retain(&mut fields.named, |field| apply(&mut field.attrs, krate))
+            retain(&mut fields.named, |field| apply(&mut field.attrs, krate));
         }
         syn::Fields::Unnamed(fields) => {
-            retain(&mut fields.unnamed, |field| apply(&mut field.attrs, krate))
+            retain(&mut fields.unnamed, |field| apply(&mut field.attrs, krate));
         }
         syn::Fields::Unit => {}
     };
@@ -64,12 +64,18 @@ pub fn apply_inside(data: &mut syn::Data, krate: &Crate) {
     }
 }
 
-/// The comma-separated contents of `name(...)`; nothing if they have another form.
+/// The comma-separated contents of `name(...)`, without those that have another form.
 pub fn arguments(meta: &Meta) -> Vec<Meta> {
-    let list = meta
-        .require_list()
-        .and_then(|list| list.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated));
-    list.into_iter().flatten().collect()
+    let list = meta.require_list().into_iter();
+    let tokens: Vec<TokenTree> = list.flat_map(|list| list.tokens.clone()).collect();
+    let parse = |argument: &[TokenTree]| match argument {
+        [TokenTree::Ident(word)] if word == "true" => Some(syn::parse_quote!(all())),
+        [TokenTree::Ident(word)] if word == "false" => Some(syn::parse_quote!(any())),
+        _ => syn::parse2(argument.iter().cloned().collect()).ok(),
+    };
+    let is_comma =
+        |token: &TokenTree| matches!(token, TokenTree::Punct(punct) if punct.as_char() == ',');
+    tokens.split(is_comma).filter_map(parse).collect()
 }
 
 /// The contents of every attribute `#[name(...)]`.
@@ -95,11 +101,6 @@ pub fn string<'a>(meta: &'a Meta, key: &str) -> Option<&'a syn::LitStr> {
         }) if path.is_ident(key) => Some(text),
         _ => None,
     }
-}
-
-fn is_literal_true(meta: &Meta) -> bool {
-    meta.require_list()
-        .is_ok_and(|list| list.tokens.to_string() == "true")
 }
 
 fn holds(condition: &Meta, krate: &Crate) -> bool {

@@ -20,7 +20,7 @@ impl Index<'_> {
             match &mut rule.key.value {
                 Key::With(code) => rewriter.rewrite(code, Rewriter::visit_type_mut),
                 Key::Default(Some(code)) | Key::SkipPeer(Some(code)) | Key::Fallback(code) => {
-                    rewriter.rewrite(code, Rewriter::visit_expr_mut)
+                    rewriter.rewrite(code, Rewriter::visit_expr_mut);
                 }
                 _ => {}
             }

@@ -1,10 +1,11 @@
 //! Finds the conversions that exist: hooks, and the impls of `#[derive(Convert)]`.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use convgen_engine::model::{Head, Ty};
 use convgen_engine::plan::{Hook, HookScope};
+use convgen_engine::problem::Problems;
 use convgen_engine::rules::Rules;
 use convgen_engine::rules::attributes::Attributes;
 use convgen_engine::side::{Direction, Pair};
@@ -20,7 +21,7 @@ pub struct Impls {
     /// By their source's head. Those of a type parameter are under `None`.
     conversions: HashMap<Option<Head>, Vec<Known>>,
     adapter_scopes: HashMap<Head, Vec<HookScope>>,
-    annotations: HashMap<ItemId, Rc<[Annotations]>>,
+    annotations: BTreeMap<ItemId, Rc<[Annotations]>>,
 }
 
 struct Known {
@@ -34,6 +35,8 @@ struct Known {
 pub struct Annotations {
     pub peer: Option<Ty>,
     pub is_for_cli: bool,
+    /// Whether some attribute could not be read, so that a rule may be missing.
+    pub is_faulty: bool,
     pub rules: Rules,
 }
 
@@ -103,6 +106,14 @@ impl Index<'_> {
             None
         };
         found.cloned().unwrap_or_default()
+    }
+
+    /// The types marked `cli` in the crates that have been read, with their rules.
+    pub fn marked_for_cli(&self) -> impl Iterator<Item = (Ty, &Rules)> {
+        self.impls.annotations.iter().filter_map(|(&id, all)| {
+            let marked = all.iter().find(|annotations| annotations.is_for_cli)?;
+            Some((Ty::plain(Head::Item(id)), &marked.rules))
+        })
     }
 
     pub fn adapter_is_unscoped(&mut self, adapter: &Code) -> bool {
@@ -180,7 +191,10 @@ impl Index<'_> {
         {
             return;
         }
-        let attributes = Attributes::read(&item.syntax, item.file, &mut self.problems);
+        let mut faults = Problems::default();
+        let attributes = Attributes::read(&item.syntax, item.file, &mut faults);
+        let is_faulty = !faults.is_empty();
+        self.problems.extend(faults.take());
         let site = self.bind(
             Site::in_file(self.items[id].module, item.file),
             &item.syntax.generics,
@@ -235,6 +249,7 @@ impl Index<'_> {
             all.push(Annotations {
                 peer,
                 is_for_cli: attributes.cli.is_some(),
+                is_faulty,
                 rules,
             });
         }

@@ -2,9 +2,13 @@
 
 mod cfg;
 mod code;
+mod collect;
 mod definitions;
+mod exports;
+mod guesses;
 mod impls;
 mod kube;
+mod missing;
 mod modules;
 mod names;
 mod paths;
@@ -48,6 +52,8 @@ pub struct Index<'w> {
     names: Names,
     paths: HashMap<Target, Option<Rc<[String]>>>,
     definitions: HashMap<Ty, Option<Rc<Definition>>>,
+    /// What each alias stands for. Aliases of aliases would otherwise take exponential time.
+    aliases: HashMap<(ItemId, Vec<Ty>), Ty>,
     aliases_in_progress: HashSet<ItemId>,
     impls: Impls,
 }
@@ -96,6 +102,7 @@ impl<'w> Index<'w> {
             names: Names::default(),
             paths: HashMap::new(),
             definitions: HashMap::new(),
+            aliases: HashMap::new(),
             aliases_in_progress: HashSet::new(),
             impls: Impls::default(),
         }
@@ -118,6 +125,23 @@ impl<'w> Index<'w> {
         }
     }
 
+    /// The type's name without its module; empty unless an item declares it.
+    pub fn short_name(&self, ty: &Ty) -> &str {
+        self.item(ty).map_or("", |item| &item.name)
+    }
+
+    pub fn is_enum(&self, ty: &Ty) -> bool {
+        self.type_item(ty)
+            .is_some_and(|item| matches!(item.syntax.data, syn::Data::Enum(_)))
+    }
+
+    /// The modules around the type's declaration, innermost first.
+    pub fn modules_around(&self, ty: &Ty) -> impl Iterator<Item = ModuleId> {
+        self.item(ty)
+            .into_iter()
+            .flat_map(|item| self.ancestry(item.module))
+    }
+
     pub fn type_item(&self, ty: &Ty) -> Option<Rc<TypeItem>> {
         if let ItemKind::Type(item) = &self.item(ty)?.kind {
             Some(Rc::clone(item))
@@ -128,6 +152,11 @@ impl<'w> Index<'w> {
 
     pub fn crate_of(&self, ty: &Ty) -> Option<CrateId> {
         self.item(ty).map(|item| self.modules[item.module].krate)
+    }
+
+    /// The crate that receives generated code.
+    pub fn viewing_crate(&self) -> CrateId {
+        self.crate_of_module(self.viewer)
     }
 
     pub fn crate_of_module(&self, module: ModuleId) -> CrateId {

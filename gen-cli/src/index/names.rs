@@ -1,17 +1,17 @@
 //! Resolves paths through modules, imports and globs.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use convgen_engine::problem::Problem;
 use convgen_engine::syntax::Place;
-use quote::ToTokens;
 
+use super::guesses::{Guess, is_in_std, prelude};
 use super::modules::{Binding, Origin, UsePath, Visibility};
 use super::{Index, ItemId, ItemKind, ModuleId};
 
 /// Imports of imports.
-const MAX_CHAIN: usize = 1_000;
+pub const MAX_CHAIN: usize = 1_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Target {
@@ -25,16 +25,6 @@ pub enum Target {
 pub enum Namespace {
     Types,
     Values,
-}
-
-/// How readily a name that no item declares is put down to a macro.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Guess {
-    Never,
-    /// In a module whose macros mention the name.
-    Mentioned,
-    /// In a module that calls any macro.
-    Anywhere,
 }
 
 /// A name by which a module offers a target.
@@ -53,8 +43,7 @@ pub struct Names {
     /// What the present query has looked for. Globs may form cycles.
     visited: HashSet<Key>,
     depth: usize,
-    met_cycle: bool,
-    macro_made: HashMap<(ModuleId, String), ItemId>,
+    pub macro_made: HashMap<(ModuleId, String), ItemId>,
     /// The re-exports seen so far.
     pub routes: HashMap<Target, Vec<Route>>,
 }
@@ -81,11 +70,10 @@ impl Index<'_> {
         place: Place,
     ) -> Result<Target, Box<Problem>> {
         let path = UsePath::from(path);
-        self.names.met_cycle = false;
         let mut guesses = [Guess::Never, Guess::Mentioned, Guess::Anywhere].into_iter();
         guesses
             .find_map(|guess| self.query(module, &path, Namespace::Types, guess))
-            .ok_or_else(|| self.not_found(module, &path, place).into())
+            .ok_or_else(|| self.not_found(module, place.with(path)).into())
     }
 
     /// Like [`resolve`](Self::resolve), where something that a macro makes would be of no use.
@@ -96,9 +84,8 @@ impl Index<'_> {
         place: Place,
     ) -> Result<Target, Box<Problem>> {
         let path = UsePath::from(path);
-        self.names.met_cycle = false;
         self.resolve_declared(module, &path, Namespace::Types)
-            .ok_or_else(|| self.not_found(module, &path, place).into())
+            .ok_or_else(|| self.not_found(module, place.with(path)).into())
     }
 
     /// What a path means, if an item declares it.
@@ -122,19 +109,6 @@ impl Index<'_> {
         self.lookup(module, name, namespace, Guess::Never)
     }
 
-    /// The types and modules that `module` offers to the output, in order of name.
-    pub fn exports(&mut self, module: ModuleId) -> Vec<(String, Target)> {
-        let names = self.all_names(module).into_iter();
-        let offered = names.filter_map(|name| {
-            let (target, visibility) = self.offered(module, &name, Namespace::Types)?;
-            let is_private_import =
-                visibility == Visibility::Within(module) && self.home(&target) != Some(module);
-            (self.is_visible(visibility, self.viewer) && !is_private_import)
-                .then_some((name, target))
-        });
-        offered.collect()
-    }
-
     /// The module that declares the target.
     pub(super) fn home(&self, target: &Target) -> Option<ModuleId> {
         match *target {
@@ -142,24 +116,6 @@ impl Index<'_> {
             Target::Item(item) => Some(self.items[item].module),
             Target::Std(_) => None,
         }
-    }
-
-    /// The item that stands for whatever a macro declares under `name` in `module`.
-    pub fn macro_made(&mut self, module: ModuleId, name: &str) -> ItemId {
-        if let Some(&known) = self.names.macro_made.get(&(module, name.to_owned())) {
-            return known;
-        }
-        let id = self.add_item(module, name, ItemKind::Opaque);
-        self.names.macro_made.insert((module, name.to_owned()), id);
-        self.add_route(
-            Target::Item(id),
-            Route {
-                module,
-                name: name.to_owned(),
-                visibility: Visibility::Public,
-            },
-        );
-        id
     }
 
     fn query(
@@ -300,7 +256,6 @@ impl Index<'_> {
             return Some(known.clone());
         }
         if self.names.depth > MAX_CHAIN || !self.names.visited.insert(key.clone()) {
-            self.names.met_cycle |= self.names.depth > 0 && guess != Guess::Never;
             return None;
         }
         self.names.depth += 1;
@@ -321,7 +276,7 @@ impl Index<'_> {
         Some((target, visibility))
     }
 
-    fn add_route(&mut self, target: Target, route: Route) {
+    pub(super) fn add_route(&mut self, target: Target, route: Route) {
         let routes = self.names.routes.entry(target).or_default();
         if !routes.contains(&route) {
             routes.push(route);
@@ -378,144 +333,4 @@ impl Index<'_> {
             }
         })
     }
-
-    fn may_make(&mut self, module: ModuleId, name: &str, guess: Guess) -> bool {
-        let contents = self.contents(module);
-        let mentions = |text: &str| {
-            text.split(|c: char| !c.is_alphanumeric() && c != '_')
-                .any(|word| word == name)
-        };
-        // A derive names what it adds in an attribute, or after its type: `SpecBuilder`.
-        let derives = |&id: &ItemId| match &self.items[id].kind {
-            ItemKind::Type(item) => item
-                .syntax
-                .attrs
-                .iter()
-                .filter(|attr| !attr.path().is_ident("convert") && !attr.path().is_ident("kube"))
-                .any(|attr| {
-                    mentions(&attr.to_token_stream().to_string())
-                        || (guess == Guess::Anywhere && name.starts_with(&self.items[id].name))
-                }),
-            _ => false,
-        };
-        match guess {
-            Guess::Never => false,
-            Guess::Mentioned => contents.macro_calls.iter().any(|call| mentions(call)),
-            Guess::Anywhere => {
-                !contents.macro_calls.is_empty() || contents.types.iter().any(derives)
-            }
-        }
-    }
-
-    fn all_names(&mut self, module: ModuleId) -> BTreeSet<String> {
-        let (mut names, mut seen, mut pending) =
-            (BTreeSet::new(), HashSet::from([module]), vec![module]);
-        while let Some(module) = pending.pop() {
-            let contents = self.contents(module);
-            let is_wanted = |bindings: &[Binding]| {
-                bindings
-                    .iter()
-                    .any(|binding| self.is_visible(binding.visibility, self.viewer))
-            };
-            names.extend(
-                contents
-                    .bindings
-                    .iter()
-                    .filter(|(_, bindings)| is_wanted(bindings))
-                    .map(|(name, _)| name.clone()),
-            );
-            for (path, visibility) in &contents.globs {
-                if self.is_visible(*visibility, self.viewer)
-                    && let Some(Target::Module(source)) =
-                        self.resolve_declared(module, path, Namespace::Types)
-                    && seen.insert(source)
-                {
-                    pending.push(source);
-                }
-            }
-        }
-        names
-    }
-
-    fn not_found(&mut self, module: ModuleId, path: &UsePath, place: Place) -> Problem {
-        let met_cycle = self.names.met_cycle;
-        let prefix = |length: usize| UsePath {
-            is_global: path.is_global,
-            names: path.names[..length].to_vec(),
-        };
-        let mut prefixes = (1..path.names.len())
-            .rev()
-            .map(|length| (length, prefix(length)));
-        let known = prefixes.find_map(|(length, prefix)| {
-            Some((
-                length,
-                self.resolve_declared(module, &prefix, Namespace::Types)?,
-            ))
-        });
-        let (length, within) = known.unwrap_or((0, Target::Module(module)));
-        let name = &path.names[length];
-        let mut candidates = if let Target::Module(within) = within {
-            self.all_names(within)
-        } else {
-            BTreeSet::new()
-        };
-        let problem = if length == 0 {
-            candidates.extend(self.contents(module).bindings.keys().cloned());
-            candidates.extend(
-                self.workspace.crates[self.modules[module].krate]
-                    .dependencies
-                    .keys()
-                    .cloned(),
-            );
-            Problem::at(
-                place,
-                format!(
-                    "cannot find `{name}` in `{}` or among its crate's dependencies",
-                    self.canonical_name(&Target::Module(module))
-                ),
-            )
-        } else {
-            Problem::at(
-                place,
-                format!(
-                    "cannot find `{name}` in `{}`",
-                    path.names[..length].join("::")
-                ),
-            )
-        };
-        candidates.remove(name);
-        let problem = problem.did_you_mean(name, candidates.iter().map(String::as_str));
-        problem.help(if met_cycle {
-            "the imports that lead there form a cycle, and none of its modules declares the name"
-        } else {
-            "if it is behind a Cargo feature, turn that on"
-        })
-    }
-}
-
-fn prelude(name: &str) -> Option<Target> {
-    const PRIMITIVES: [&str; 17] = [
-        "bool", "char", "str", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8",
-        "u16", "u32", "u64", "u128", "usize",
-    ];
-    let module = match name {
-        "Option" => "option",
-        "Result" => "result",
-        "Vec" => "vec",
-        "Box" => "boxed",
-        "String" => "string",
-        "Default" => "default",
-        _ if PRIMITIVES.contains(&name) => "primitive",
-        _ => return None,
-    };
-    Some(Target::Std(format!("{module}::{name}").into()))
-}
-
-/// The standard library's source may not be installed, so a glob from it is taken at its word last.
-fn is_in_std(module: &str, name: &str, guess: Guess) -> bool {
-    let is_collection = matches!(
-        name,
-        "BTreeMap" | "BTreeSet" | "HashMap" | "HashSet" | "VecDeque"
-    );
-    (module == "collections" && is_collection) || guess == Guess::Anywhere
 }

@@ -1,6 +1,6 @@
 //! Parses the declarations of a file, and skips what does not bear on types.
 
-use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Spacing, Span, TokenStream, TokenTree};
 use syn::parse::Parse;
 
 /// Brackets of any kind, inside one another.
@@ -44,51 +44,90 @@ fn without_docs(text: &str) -> String {
     plain
 }
 
-/// Empties the bodies of functions, impls and traits.
+/// Empties the bodies of functions, impls and traits, and the values of constants.
 fn declarations(tokens: TokenStream, depth: usize) -> syn::Result<TokenStream> {
-    #[derive(PartialEq)]
+    #[derive(Clone, Copy, PartialEq)]
     enum Item {
         Undecided,
         Module,
         Code,
+        Constant,
+        Macro,
         Other,
     }
-    let mut item = Item::Undecided;
-    let mut run = Run::new(depth);
-    let mut kept = Vec::new();
-    for mut token in tokens {
+    let (mut item, mut run, mut kept) = (Item::Undecided, Run::new(depth), Vec::new());
+    let mut tokens = tokens.into_iter().peekable();
+    while let Some(mut token) = tokens.next() {
+        let was_in_angles = run.open_angles > 0;
         run.count(&token)?;
-        match &token {
-            TokenTree::Ident(word) if item == Item::Undecided => {
-                if word == "fn" || word == "impl" || word == "trait" {
-                    item = Item::Code;
-                } else if word == "mod" {
-                    item = Item::Module;
-                } else if word == "struct"
-                    || word == "enum"
-                    || word == "union"
-                    || word == "type"
-                    || word == "use"
-                {
-                    item = Item::Other;
-                }
+        match (&token, item) {
+            (TokenTree::Ident(word), Item::Undecided) => {
+                item = match word.to_string().as_str() {
+                    "fn" | "impl" | "trait" => Item::Code,
+                    "mod" => Item::Module,
+                    "struct" | "enum" | "union" | "type" | "use" => Item::Other,
+                    _ if tokens.peek().is_some_and(|next| is(next, '!')) => Item::Macro,
+                    _ => Item::Undecided,
+                };
             }
-            TokenTree::Punct(punct) if punct.as_char() == ';' => item = Item::Undecided,
-            TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => {
-                match std::mem::replace(&mut item, Item::Undecided) {
-                    Item::Code => token = braces(TokenStream::new(), group.span()),
-                    Item::Module => {
-                        token = braces(declarations(group.stream(), depth + 1)?, group.span())
+            // Not one of the two in a macro's path.
+            (TokenTree::Punct(punct), Item::Undecided)
+                if is(&token, ':')
+                    && punct.spacing() == Spacing::Alone
+                    && !kept.last().is_some_and(|last| is(last, ':')) =>
+            {
+                item = Item::Constant;
+            }
+            (_, Item::Constant) if is(&token, '=') && !was_in_angles => {
+                while tokens.next_if(|next| !is(next, ';')).is_some() {}
+                kept.push(token.clone());
+                token = braces(TokenStream::new(), token.span());
+            }
+            _ if is(&token, ';') => item = Item::Undecided,
+            (TokenTree::Group(group), _) => {
+                let is_body = group.delimiter() == Delimiter::Brace;
+                match item {
+                    Item::Code if is_body => token = braces(TokenStream::new(), group.span()),
+                    Item::Module if is_body => {
+                        token = braces(declarations(group.stream(), depth + 1)?, group.span());
                     }
+                    Item::Macro => shallow(group, depth + 1)?,
                     _ => bounded(group.stream(), depth + 1)?,
                 }
+                if is_body {
+                    item = Item::Undecided;
+                }
             }
-            TokenTree::Group(group) => bounded(group.stream(), depth + 1)?,
             _ => {}
         }
         kept.push(token);
     }
     Ok(kept.into_iter().collect())
+}
+
+fn is(token: &TokenTree, wanted: char) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == wanted)
+}
+
+/// A macro's arguments are not parsed, so only their brackets count.
+fn shallow(group: &Group, depth: usize) -> syn::Result<()> {
+    if depth > MAX_NESTING {
+        return Err(too_deep(group.span()));
+    }
+    group
+        .stream()
+        .into_iter()
+        .try_for_each(|token| match token {
+            TokenTree::Group(inner) => shallow(&inner, depth + 1),
+            _ => Ok(()),
+        })
+}
+
+fn too_deep(span: Span) -> syn::Error {
+    syn::Error::new(
+        span,
+        format!("this nests more than {MAX_NESTING} levels deep"),
+    )
 }
 
 fn braces(inside: TokenStream, span: Span) -> TokenTree {
@@ -129,10 +168,11 @@ impl Run {
             TokenTree::Group(group)
                 if group.delimiter() == Delimiter::Brace && self.open_angles == 0 =>
             {
-                self.length = 0
+                self.length = 0;
             }
             TokenTree::Punct(punct) => match punct.as_char() {
-                ';' | '=' | '#' => (self.open_angles, self.length) = (0, 0),
+                ';' | '#' => (self.open_angles, self.length) = (0, 0),
+                '=' => (self.open_angles, self.length) = (0, self.length + 1),
                 ',' => self.length = 0,
                 '<' => self.open_angles += 1,
                 '>' => self.open_angles = self.open_angles.saturating_sub(1),
@@ -141,10 +181,7 @@ impl Run {
             _ => self.length += 1,
         }
         if self.depth + self.open_angles > MAX_NESTING {
-            return Err(syn::Error::new(
-                token.span(),
-                format!("this nests more than {MAX_NESTING} levels deep"),
-            ));
+            return Err(too_deep(token.span()));
         }
         if self.length > MAX_RUN {
             return Err(syn::Error::new(

@@ -109,6 +109,10 @@ impl Index<'_> {
         };
         let bounded = lowered.and_then(|ty| {
             let mut parts = 0..MAX_PARTS;
+            // What holds a type whose error is reported needs no error of its own.
+            if ty.args.iter().any(|arg| arg.head == Head::Unseen) {
+                return Ok(Ty::plain(Head::Unseen));
+            }
             if !ty.any(&mut |_| parts.next().is_none()) {
                 return Ok(ty);
             }
@@ -183,7 +187,11 @@ impl Index<'_> {
         args: Vec<Ty>,
         place: Place,
     ) -> Result<Ty, Box<Problem>> {
-        if !self.aliases_in_progress.insert(item) || self.aliases_in_progress.len() > MAX_PARTS {
+        if self.aliases_in_progress.len() >= MAX_PARTS {
+            let message = format!("this type passes through more than {MAX_PARTS} aliases");
+            return Err(Problem::at(place, message).into());
+        }
+        if !self.aliases_in_progress.insert(item) {
             let problem = Problem::at(
                 place,
                 format!(
@@ -198,8 +206,13 @@ impl Index<'_> {
         let module = self.items[item].module;
         let ty = match self.items[item].kind.clone() {
             ItemKind::Alias(alias, file) => {
-                let site = self.bind(Site::in_file(module, file), &alias.generics, &args);
-                self.lower(&site, &alias.ty)
+                let key = (item, args);
+                self.aliases.get(&key).cloned().unwrap_or_else(|| {
+                    let site = self.bind(Site::in_file(module, file), &alias.generics, &key.1);
+                    let ty = self.lower(&site, &alias.ty);
+                    self.aliases.insert(key, ty.clone());
+                    ty
+                })
             }
             ItemKind::Type(declared) => {
                 let site = self.bind(

@@ -2,7 +2,6 @@
 
 mod imports;
 
-use std::fmt::Write;
 use std::io::ErrorKind;
 use std::path::Path;
 
@@ -41,80 +40,70 @@ pub fn check_ownership(path: &Path, place: Place) -> Result<(), Box<Problem>> {
         Ok(_) => Problem::at(
             place,
             format!("{} exists, and gen-cli did not write it", shown(path)),
-        ),
+        )
+        .help("choose another `output`, or delete the file"),
         Err(error) => Problem::at(
             place,
             format!("cannot use {} as the output: {error}", shown(path)),
-        ),
+        )
+        .help("choose another `output`"),
     };
-    Err(problem
-        .help("choose another `output`, or delete the file")
-        .into())
+    Err(problem.into())
 }
 
 /// The text of one output.
-pub fn render(project: &mut Project<'_>, output: usize, conversions: &[&Planned]) -> String {
-    project.view(output);
-    let (declared_scope, is_included) = (
-        project.declared_scope(output),
-        project.outputs[output].is_included,
-    );
+pub fn render(project: &mut Project<'_>, number: usize, conversions: &[&Planned]) -> String {
+    project.view(number);
+    let declared_scope = project.declared_scope(number);
+    let (index, output) = (&mut project.index, &project.outputs[number]);
     let mut text = format!("{MARKER} from conversion.toml. Do not edit.\n");
-    let config = &project.config;
-    let headers = config
-        .conversions
-        .iter()
-        .filter(|conversion| *conversion.output == *project.outputs[output].name);
-    if let Some(header) = headers
-        .filter_map(|conversion| conversion.header.as_ref())
-        .next()
-    {
+    let header = conversions.iter().find_map(|planned| {
+        project.config.conversions[planned.conversion]
+            .header
+            .as_ref()
+    });
+    if let Some(header) = header {
         text.extend(["//\n", &comment(header)]);
     }
 
-    let is_wanted = project.index.has_hook_in(&declared_scope);
+    let is_wanted = index.has_hook_in(&declared_scope);
     let versions = conversions
         .iter()
         .flat_map(|planned| [planned.modules.own, planned.modules.peer]);
-    let mut imports = Imports::new(
-        &mut project.index,
-        project.outputs[output].module,
-        versions,
-        declared_scope,
-    );
+    let mut imports = Imports::new(index, output.module, versions, declared_scope);
     let mut items = String::new();
     for planned in conversions.iter().flat_map(|planned| &planned.plan.impls) {
-        // An included file cannot have attributes of its own.
-        items.extend([
-            "\n",
-            &if is_included {
-                format!("#[{ALLOWED}]\n")
-            } else {
-                String::new()
-            },
-        ]);
         match syn::parse2(emit::plain(planned, &mut imports)) {
-            Ok(file) => items.push_str(&prettyplease::unparse(&file)),
+            Ok(file) => items.extend(["\n", &prettyplease::unparse(&file)]),
             Err(error) => imports.report(Problem::new(format!(
                 "a rule's expression does not fit where it is used: {error}"
             ))),
         }
     }
-    if !is_included {
-        let _ = write!(
-            text,
-            "#![cfg_attr(rustfmt, rustfmt::skip)]\n#![{ALLOWED}]\n"
-        );
-    }
-    text.push_str(&imports.lines());
-    if is_wanted || imports.uses_declared_scope {
-        let _ = write!(
-            text,
+    let scope = if is_wanted || imports.uses_declared_scope {
+        format!(
             "\n/// The scope of conversions between two types that this crate does not own.\n\
              #[derive(Clone, Copy, Debug, Default)]\npub struct {DECLARED_SCOPE};\n"
+        )
+    } else {
+        String::new()
+    };
+    let mut lines = imports.lines();
+    if !output.is_included {
+        return format!(
+            "{text}#![cfg_attr(rustfmt, rustfmt::skip)]\n#![{ALLOWED}]\n{lines}{scope}{items}"
         );
     }
-    text + &items
+    // A module keeps the output's names apart from those around the `include!`.
+    if imports.uses_declared_scope {
+        lines.extend(["use super::", DECLARED_SCOPE, ";\n"]);
+    }
+    let stem = Path::new(&*output.name).file_stem().unwrap_or_default();
+    let name = stem
+        .to_string_lossy()
+        .replace(|c: char| !c.is_ascii_alphanumeric(), "_")
+        .to_lowercase();
+    format!("{text}{scope}\n#[{ALLOWED}]\nmod convgen_{name} {{{lines}{items}}}\n")
 }
 
 /// Text as `//` comments, whatever it holds.

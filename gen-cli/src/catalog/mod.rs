@@ -1,17 +1,21 @@
-//! Gives the planner its types and rules, and reports the TOML rules that nothing used.
+//! Gives the planner its types and rules.
+
+mod strays;
+mod unused;
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use convgen_engine::model::{Definition, Ty};
+use convgen_engine::model::{Definition, Head, Ty};
 use convgen_engine::plan::{Catalog, Hook};
-use convgen_engine::problem::{Problem, Problems};
+use convgen_engine::problem::Problems;
+use convgen_engine::rules::Rules;
 use convgen_engine::rules::attributes::set_once;
-use convgen_engine::rules::{Rule, Rules};
-use convgen_engine::side::{Pair, Side};
-use convgen_engine::syntax::{Code, Placed};
+use convgen_engine::side::Pair;
+use convgen_engine::syntax::Code;
 use wildmatch::WildMatch;
 
+pub use self::strays::report_strays;
 use crate::config::{Block, Conversion};
 use crate::index::{Index, ModuleId, Site};
 use crate::project::Purpose;
@@ -31,6 +35,8 @@ pub struct RuleCatalog<'a, 'w> {
     local: CrateId,
     api: Pair<CrateId>,
     used_rules: HashSet<usize>,
+    /// The own types whose rules were asked for.
+    pub consulted: HashSet<Head>,
     problems: Problems,
 }
 
@@ -96,6 +102,7 @@ impl<'a, 'w> RuleCatalog<'a, 'w> {
             local,
             api,
             used_rules: HashSet::new(),
+            consulted: HashSet::new(),
             problems: Problems::default(),
         }
     }
@@ -128,151 +135,6 @@ impl<'a, 'w> RuleCatalog<'a, 'w> {
                         .any(|pattern| self.fits(pattern, peer))
                 }))
     }
-
-    /// Reports what the rules got wrong, and each that matched nothing.
-    pub fn finish(mut self, problems: &mut Problems) {
-        problems.extend(self.problems.take());
-        // An error can keep the planner from types that a rule would have matched.
-        let stopped_early = !problems.is_empty() || !self.index.problems.is_empty();
-        let known = self.index.known_types();
-        for number in 0..self.tables.len() {
-            let (block, met) = (
-                self.tables[number].block,
-                std::mem::take(&mut self.tables[number].met),
-            );
-            let unused_patterns = block
-                .types
-                .iter()
-                .filter(|pattern| !met.iter().any(|(own, _)| self.fits(pattern, own)));
-            for pattern in unused_patterns.collect::<Vec<&Placed<String>>>() {
-                problems.extend(self.unused_pattern(pattern, &known, stopped_early));
-            }
-            let is_unused = |rule: &&Rule| {
-                rule.shared
-                    .is_some_and(|shared| !self.used_rules.contains(&shared))
-            };
-            for rule in block
-                .rules
-                .members
-                .iter()
-                .filter(is_unused)
-                .filter(|_| !met.is_empty())
-                .collect::<Vec<&Rule>>()
-            {
-                if !(stopped_early && self.may_match_later(block, rule, &met, &known)) {
-                    problems.push(self.unused_rule(rule, &met));
-                }
-            }
-        }
-    }
-
-    fn unused_pattern(
-        &mut self,
-        pattern: &Placed<String>,
-        known: &[Ty],
-        stopped_early: bool,
-    ) -> Option<Problem> {
-        if known.iter().any(|ty| self.fits(pattern, ty)) {
-            let problem = Problem::at(
-                pattern.place,
-                format!(
-                    "`{}` matches no type that this conversion generates",
-                    **pattern
-                ),
-            );
-            let help = "rules apply to own types that a root reaches and that differ from their peer; a type with a hook needs `manual = true`";
-            return (!stopped_early).then(|| problem.help(help));
-        }
-        let names = known
-            .iter()
-            .filter_map(|ty| self.index.item(ty))
-            .map(|item| item.name.as_str());
-        Some(
-            Problem::at(pattern.place, format!("no type is called `{}`", **pattern))
-                .did_you_mean(pattern, names),
-        )
-    }
-
-    fn may_match_later(
-        &mut self,
-        block: &Block,
-        rule: &Rule,
-        met: &[(Ty, Option<Ty>)],
-        known: &[Ty],
-    ) -> bool {
-        known
-            .iter()
-            .filter(|ty| met.iter().all(|(own, _)| own.head != ty.head))
-            .any(|ty| {
-                self.index.crate_of(ty) == Some(self.api.own)
-                    && block
-                        .types
-                        .iter()
-                        .any(|pattern| pattern.contains('*') && self.fits(pattern, ty))
-                    && (rule.key.side() == Side::Peer
-                        || self
-                            .index
-                            .definition(ty)
-                            .is_some_and(|own| own.member_names().any(|name| name == rule.at[0])))
-            })
-    }
-
-    fn unused_rule(&mut self, rule: &Rule, met: &[(Ty, Option<Ty>)]) -> Problem {
-        let types: Vec<&Ty> = met
-            .iter()
-            .filter_map(|(own, peer)| {
-                if rule.key.side() == Side::Own {
-                    Some(own)
-                } else {
-                    peer.as_ref()
-                }
-            })
-            .collect();
-        let mut level: Vec<Rc<Definition>> = types
-            .iter()
-            .filter_map(|ty| self.index.definition(ty))
-            .collect();
-        let member =
-            if level.iter().all(|definition| definition.record().is_none()) && rule.at.len() == 1 {
-                "variant"
-            } else {
-                "field"
-            };
-        let problem = Problem::at(
-            rule.at.place,
-            match types[..] {
-                [only] => format!(
-                    "`{}` has no {member} `{}`",
-                    self.index.type_name(only),
-                    *rule.at
-                ),
-                _ if rule.key.side() == Side::Peer => {
-                    format!("no peer of these types has a {member} `{}`", *rule.at)
-                }
-                _ => format!("none of these types has a {member} `{}`", *rule.at),
-            },
-        );
-        for name in rule.at.iter() {
-            if !level
-                .iter()
-                .any(|definition| definition.member_names().any(|known| known == name))
-            {
-                return problem.did_you_mean(
-                    name,
-                    level
-                        .iter()
-                        .flat_map(|definition| definition.member_names()),
-                );
-            }
-            let fields = level
-                .iter()
-                .filter_map(|definition| definition.record()?.field(name));
-            level = fields
-                .filter_map(|field| self.index.definition(field.ty.held()))
-                .collect();
-        }
-        problem
-    }
 }
 
 impl Catalog for RuleCatalog<'_, '_> {
@@ -281,6 +143,7 @@ impl Catalog for RuleCatalog<'_, '_> {
     }
 
     fn rules(&mut self, own: &Ty, peer: Option<&Ty>) -> Rules {
+        self.consulted.insert(own.head.clone());
         let annotations = self.index.annotations(own);
         let for_this_peer = annotations.iter().find(|found| {
             found
