@@ -241,8 +241,8 @@ impl<'a> Kit<'a> {
         })
     }
 
-    /// Accepts that an object without the field at `path` does not convert, so that no random
-    /// or partial object lacks it where its parent is present. The fields below it may still be absent.
+    /// Accepts that an object without the field at `path` does not convert, so that no random,
+    /// partial or edited object lacks it where its parent is present. The fields below it may still be absent.
     pub fn always_sent(self, path: &str) -> Self {
         self.set(|kit, _| Pattern::parse(path).map(|pattern| kit.always_sent.push(pattern)))
     }

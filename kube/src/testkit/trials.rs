@@ -79,7 +79,9 @@ impl Trials<'_> {
             let new = path
                 .get(converted)
                 .and_then(|old| self.other_than(old, &route.to.shapes.site(&path)));
-            trials.push(Trial::Edit(path, new));
+            if new.is_some() || !path.is_any_of(self.always_sent) {
+                trials.push(Trial::Edit(path, new));
+            }
         }
         trials
     }
