@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Delimiter, Ident, Spacing, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::parse::Parser;
@@ -114,23 +114,53 @@ impl Hash for Code {
 
 impl Display for Code {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let spaced = self.0.to_string();
-        if spaced.contains('"') {
-            return f.write_str(&spaced);
-        }
-        let gaps = [
-            (" ::", "::"),
-            (":: ", "::"),
-            (" (", "("),
-            (" . ", "."),
-            (" ,", ","),
-        ];
-        f.write_str(
-            &gaps
-                .iter()
-                .fold(spaced, |text, (gap, tight)| text.replace(gap, tight)),
-        )
+        write_tightly(self.0.clone(), f)
     }
+}
+
+/// Writes tokens with the spaces that a person would, as far as tokens alone can tell.
+fn write_tightly(tokens: TokenStream, f: &mut Formatter<'_>) -> fmt::Result {
+    let (mut wants_space, mut is_joined, mut after_operand) = (false, false, false);
+    for token in tokens {
+        let mark = match &token {
+            TokenTree::Punct(punct) => Some((punct.as_char(), punct.spacing() == Spacing::Joint)),
+            _ => None,
+        };
+        let clings = match &token {
+            TokenTree::Group(group) => after_operand && group.delimiter() != Delimiter::Brace,
+            _ => {
+                after_operand
+                    && matches!(
+                        mark,
+                        Some((',' | ';' | '.' | ':' | '?' | '!' | '<' | '>', _))
+                    )
+            }
+        };
+        if wants_space && !clings {
+            f.write_str(" ")?;
+        }
+        match &token {
+            TokenTree::Group(group) => {
+                let (open, close) = match group.delimiter() {
+                    Delimiter::Parenthesis => ("(", ")"),
+                    Delimiter::Bracket => ("[", "]"),
+                    Delimiter::Brace => ("{ ", " }"),
+                    Delimiter::None => ("", ""),
+                };
+                write!(f, "{open}{}{close}", Code(group.stream()))?;
+            }
+            other => write!(f, "{other}")?,
+        }
+        wants_space = match mark {
+            None | Some((',' | ';', _)) => true,
+            Some((_, true) | ('.' | '<' | '!', _)) => false,
+            Some((':', _)) => !is_joined,
+            Some(_) => after_operand || is_joined,
+        };
+        is_joined = matches!(mark, Some((_, true)));
+        after_operand = matches!(mark, None | Some(('>' | '?', _)));
+    }
+    Ok(())
 }
 
 /// Field names from a struct down to one of its nested fields, without `r#`.

@@ -1,7 +1,7 @@
 //! Follows each own field to the peer's, and reports what is left over on either side.
 
 use super::own::{Anchored, Feed, Walked};
-use super::{Link, NodeId, Pairing, ROOT, Records, Role, Sight, Tree};
+use super::{Link, Node, NodeId, Pairing, ROOT, Records, Role, Sight, Tree};
 use crate::model::Record;
 use crate::problem::{Gap, Problem, Problems};
 use crate::rules::Key;
@@ -253,11 +253,22 @@ impl Connector<'_> {
         ));
         problem = match side {
             Side::Own => match self.likely_peer(&node.field.name) {
-                Some(path) => problem.paste(
-                    format!("did you mean `{path}`? Then add"),
-                    &at,
-                    Key::Rename(path),
-                ),
+                Some(near) => {
+                    self.explained.push(near);
+                    let Node { path, field, .. } = &self.pairing.trees.peer.nodes[near];
+                    problem
+                        .see(field.name.place, "this has no peer either")
+                        .gap(Gap::Field(
+                            Side::Peer,
+                            records.rule_path(path),
+                            field.ty.clone(),
+                        ))
+                        .paste(
+                            format!("did you mean `{path}`? Then add"),
+                            &at,
+                            Key::Rename(path.clone()),
+                        )
+                }
                 None => problem.help("if it was renamed or moved, give it `rename`"),
             }
             .paste("to leave it out, add", &at, Key::Skip),
@@ -269,12 +280,10 @@ impl Connector<'_> {
         self.problems.push(problem);
     }
 
-    fn likely_peer(&self, name: &str) -> Option<FieldPath> {
+    fn likely_peer(&self, name: &str) -> Option<NodeId> {
         let nodes = &self.pairing.trees.peer.nodes;
-        let open = (0..nodes.len())
-            .filter(|&id| self.is_open(id))
-            .map(|id| &nodes[id].path);
-        let near = nearest(name, open.clone().map(FieldPath::name))?;
-        open.into_iter().find(|path| path.name() == near).cloned()
+        let mut open = (0..nodes.len()).filter(|&id| self.is_open(id));
+        let near = nearest(name, open.clone().map(|id| nodes[id].path.name()))?;
+        open.find(|&id| nodes[id].path.name() == near)
     }
 }

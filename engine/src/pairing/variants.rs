@@ -19,6 +19,7 @@ pub fn pair(subject: &Subject<'_>, sight: &mut dyn Sight, problems: &mut Problem
         problems,
         pairing: TypePairing::default(),
         settled: Vec::new(),
+        likely_renamed: Vec::new(),
     };
     pairer.report_unknown_variants();
     for variant in subject.own.variants() {
@@ -36,6 +37,8 @@ struct Pairer<'a> {
     pairing: TypePairing,
     /// The peer's variants that have a rule or a partner, and where they got it.
     settled: Vec<Placed<String>>,
+    /// The peer's variants that an own variant's error already names.
+    likely_renamed: Vec<&'a str>,
 }
 
 /// The side whose variant a rule's path starts with.
@@ -218,7 +221,8 @@ impl<'a> Pairer<'a> {
             }
         }
         for variant in self.peer.into_iter().flatten() {
-            if !self.settled.iter().any(|name| **name == *variant.name) {
+            let is_settled = self.settled.iter().any(|name| **name == *variant.name);
+            if !is_settled && !self.likely_renamed.contains(&variant.name.as_str()) {
                 self.report_open(Side::Peer, variant);
             }
         }
@@ -265,6 +269,8 @@ impl<'a> Pairer<'a> {
                 &name.into(),
                 Key::Rename(near.into()),
             );
+            problem = problem.gap(Gap::Variant(Side::Peer, near.to_owned()));
+            self.likely_renamed.push(near);
         }
         let other = if side == Side::Own {
             self.sight.peer()

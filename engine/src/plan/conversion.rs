@@ -265,7 +265,13 @@ impl Planner<'_> {
         if let Some(key) = rule_for_mismatch(self.catalog, site.at, types) {
             problem = problem.paste("to convert it, add", site.at, key);
         }
-        let hook = self.hook_to_write(types, site.caller.direction, site.caller.scope.as_ref());
+        if self.definitions(types).is_some() {
+            problem = problem.help(
+                "the type's rule `skip` or `only` keeps this conversion from being generated",
+            );
+        }
+        let directions = self.directions(&site.caller.types);
+        let hook = self.hooks_to_write(types, &directions, site.caller.scope.as_ref());
         self.problems.push(problem.help(hook));
         Conversion::Move
     }
@@ -281,31 +287,38 @@ impl Planner<'_> {
         )
     }
 
-    pub(super) fn hook_to_write(
+    /// The impls to fill in, for those of the directions that have none.
+    pub(super) fn hooks_to_write(
         &mut self,
         types: &Pair<Ty>,
-        direction: Direction,
+        directions: &[Direction],
         scope: Option<&Ty>,
     ) -> String {
         let is_orphan = !self.catalog.is_local(&types.own) && !self.catalog.is_local(&types.peer);
         let names = self.names(types);
-        let (source, target) = (&names[direction.source()], &names[direction.target()]);
         let (scope, advice) = match scope.filter(|&scope| *scope != self.request.declared_scope) {
             Some(scope) => (self.catalog.name(scope), ""),
             None if is_orphan => (
-                "Hooks".to_owned(),
-                " for a type `Hooks` of yours, and set `scope = \"crate::Hooks\"`",
+                "crate::Hooks".to_owned(),
+                ", declare `pub struct Hooks;`, and set `scope = \"crate::Hooks\"` in the `[[convert]]` table",
             ),
             None => ("()".to_owned(), ""),
         };
-        format!(
-            "write the hook{advice}\n\
-             impl convgen::ConvertFrom<{source}, {scope}> for {target} {{\n    \
-                 fn convert_from(source: {source}, scope: &{scope}) -> Result<Self, convgen::Error> {{\n        \
-                     todo!()\n    \
-                 }}\n\
-             }}"
-        )
+        let mut lines = vec![format!("write the hook{advice}")];
+        for direction in directions {
+            let (from, to) = (direction.source(), direction.target());
+            if self.catalog.hooks(&types[from], &types[to]).is_empty() {
+                let (source, target) = (&names[from], &names[to]);
+                lines.push(format!(
+                    "impl convgen::ConvertFrom<{source}, {scope}> for {target} {{\n    \
+                         fn convert_from(source: {source}, _: &{scope}) -> Result<Self, convgen::Error> {{\n        \
+                             todo!()\n    \
+                         }}\n\
+                     }}"
+                ));
+            }
+        }
+        lines.join("\n")
     }
 }
 

@@ -17,6 +17,7 @@ use crate::pairing::{self, Subject, TypePairing};
 use crate::problem::{Problem, Problems};
 use crate::rules::Rules;
 use crate::side::{Direction, Pair, Side};
+use crate::suggest::supply_values;
 use crate::syntax::Placed;
 
 /// What to convert.
@@ -268,9 +269,8 @@ impl Planner<'_> {
         {
             let scope = self.request.scope.clone();
             let mut one = self.no_conversion(&field, types);
-            for direction in self.directions(types) {
-                one = one.help(self.hook_to_write(types, direction, scope.as_ref()));
-            }
+            let directions = self.directions(types);
+            one = one.help(self.hooks_to_write(types, &directions, scope.as_ref()));
             one = one.help("or pair their fields with rules, which `gen-cli suggest` drafts");
             for problem in found {
                 one.related
@@ -279,9 +279,10 @@ impl Planner<'_> {
             }
             found = vec![one];
         }
-        found
-            .iter_mut()
-            .for_each(|problem| problem.pair = Some(types.clone()));
+        for problem in &mut found {
+            problem.pair = Some(types.clone());
+            supply_values(self.catalog, problem);
+        }
         found
     }
 }

@@ -26,10 +26,7 @@ pub fn tables(project: &mut Project<'_>) -> Result<Vec<Table>, Error> {
         for root in &planned.roots {
             let resources =
                 root.map(|ty| index.type_item(ty).and_then(|item| item.resource.clone()));
-            let name = index
-                .item(&root.own)
-                .map(|item| item.name.clone())
-                .unwrap_or_default();
+            let name = index.short_name(&root.own).to_owned();
             tables.push(Table {
                 kind: resources
                     .own
@@ -64,7 +61,7 @@ fn as_json(table: &Table) -> Value {
         json!({
             "own": row.paths.own,
             "peer": row.paths.peer,
-            "rule": rule(row),
+            "rule": if row.rules.is_empty() { "same".to_owned() } else { row.rules.join(", ") },
             "loses": { "own": row.loses.own, "peer": row.loses.peer },
         })
     };
@@ -78,75 +75,128 @@ fn as_json(table: &Table) -> Value {
         "peer": table.types.peer,
         "own_version": table.versions.own,
         "peer_version": table.versions.peer,
-        "fields": table.rows.iter().map(field).collect::<Vec<Value>>(),
+        "fields": table.rows.iter().filter(|row| !row.is_heading).map(field).collect::<Vec<Value>>(),
         "lossy": { "own": lossy.own, "peer": lossy.peer },
     })
 }
 
-fn rule(row: &Row) -> String {
-    match (row.rules.is_empty(), row.paths.own == row.paths.peer) {
-        (true, true) => "same".to_owned(),
-        (true, false) => "moves with its parent".to_owned(),
-        (false, _) => row.rules.join(", "),
+/// A row as the text shows it.
+struct Line<'a> {
+    row: &'a Row,
+    /// The paths, of which those inside a nested struct start from it and are indented.
+    paths: Pair<String>,
+    is_changed: bool,
+}
+
+fn lines(rows: &[Row]) -> Vec<Line<'_>> {
+    // Paths stay whole down to `spec.replicas`.
+    const WHOLE: usize = 2;
+    let (mut lines, mut around): (Vec<Line<'_>>, Vec<usize>) = (Vec::new(), Vec::new());
+    for row in rows {
+        around.truncate(row.depth);
+        let tails = Pair::from_fn(|side| {
+            let parent = around
+                .last()
+                .and_then(|&parent| rows[parent].paths[side].as_deref());
+            row.paths[side]
+                .as_deref()?
+                .strip_prefix(parent.unwrap_or_default())
+        });
+        let paths = Pair::from_fn(|side| {
+            match (row.depth.checked_sub(WHOLE + 1), row.paths[side].as_deref()) {
+                (Some(level), _) => {
+                    format!("{}{}", "  ".repeat(level + 1), tails[side].unwrap_or("-"))
+                }
+                (None, Some("")) => "(all)".to_owned(),
+                (None, path) => path.unwrap_or("-").to_owned(),
+            }
+        });
+        let is_changed = row.is_remarkable() || tails.own != tails.peer;
+        for &parent in around.iter().skip(WHOLE).filter(|_| is_changed) {
+            lines[parent].is_changed = true;
+        }
+        around.push(lines.len());
+        lines.push(Line {
+            row,
+            paths,
+            is_changed,
+        });
     }
+    lines.retain(|line| line.is_changed || !line.row.is_heading || line.row.depth >= WHOLE);
+    lines
+}
+
+fn losses(Pair { own, peer }: &Pair<Vec<String>>) -> String {
+    let arrows = if own == peer {
+        vec![("<->", own)]
+    } else {
+        vec![("->", own), ("<-", peer)]
+    };
+    let lost = arrows.into_iter().filter(|(_, lost)| !lost.is_empty());
+    lost.map(|(arrow, lost)| format!("{arrow} {}", lost.join(", ")))
+        .collect::<Vec<String>>()
+        .join("; ")
 }
 
 fn as_text(table: &Table, with_unchanged: bool) -> String {
-    let labels = Pair::from_fn(|side| {
+    let label = |side: Side, otherwise: &str| {
         table.versions[side]
             .clone()
-            .unwrap_or_else(|| if side == Side::Own { "own" } else { "peer" }.to_owned())
-    });
-    let heading = [
-        labels.own.clone(),
-        labels.peer.clone(),
-        "rule".to_owned(),
-        format!("lost going to {}", labels.peer),
-        format!("lost going to {}", labels.own),
-    ];
-    let cells = |row: &Row| {
-        let [own, peer] = Side::BOTH.map(|side| match row.paths[side].as_deref() {
-            None => "-".to_owned(),
-            Some("") => "(all)".to_owned(),
-            Some(path) => path.to_owned(),
-        });
-        [
-            own,
-            peer,
-            rule(row),
-            row.loses.own.join(", "),
-            row.loses.peer.join(", "),
-        ]
-        .map(|cell| cell.replace(char::is_control, " "))
+            .unwrap_or_else(|| otherwise.to_owned())
     };
-    let shown = table
-        .rows
-        .iter()
-        .filter(|row| with_unchanged || !row.is_unchanged());
-    let lines: Vec<[String; 5]> = [heading].into_iter().chain(shown.map(cells)).collect();
-    let widths: [usize; 5] = std::array::from_fn(|column| {
-        lines
-            .iter()
-            .map(|line| line[column].chars().count())
+    let (own, peer) = (label(Side::Own, "own"), label(Side::Peer, "peer"));
+    let lost = format!("lost going to {peer} (->) or {own} (<-)");
+    let (shown, hidden): (Vec<Line<'_>>, Vec<Line<'_>>) = lines(&table.rows)
+        .into_iter()
+        .partition(|line| with_unchanged || line.is_changed);
+    let cells = |Line { row, paths, .. }: Line<'_>| {
+        [
+            paths.own,
+            paths.peer,
+            row.rules.join(", "),
+            losses(&row.loses),
+        ]
+    };
+
+    let mut text = format!(
+        "{}: {} <-> {}\n",
+        table.kind, table.types.own, table.types.peer
+    );
+    if !shown.is_empty() {
+        let heading = [own, peer, "rule".to_owned(), lost];
+        let all: Vec<[String; 4]> = [heading]
+            .into_iter()
+            .chain(shown.into_iter().map(cells))
+            .collect();
+        text.extend(["\n", &aligned(&all)]);
+    }
+    let unchanged = hidden.iter().filter(|line| !line.row.is_heading).count();
+    if unchanged > 0 {
+        let _ = writeln!(
+            text,
+            "\n  Unchanged fields: {unchanged}. `--all` lists them."
+        );
+    }
+    text
+}
+
+fn aligned(rows: &[[String; 4]]) -> String {
+    let width = |cell: &String| cell.chars().count();
+    let widths: [usize; 4] = std::array::from_fn(|column| {
+        rows.iter()
+            .map(|row| width(&row[column]))
             .max()
             .unwrap_or(0)
     });
-
-    let mut text = format!(
-        "{}: {} <-> {}\n\n",
-        table.kind, table.types.own, table.types.peer
-    );
-    for line in &lines {
-        let padded: Vec<String> = line
-            .iter()
-            .zip(widths)
-            .map(|(cell, width)| format!("{cell}{}", " ".repeat(width - cell.chars().count())))
-            .collect();
-        text.extend(["  ", padded.join("  ").trim_end(), "\n"]);
-    }
-    let hidden = table.rows.len() + 1 - lines.len();
-    if hidden > 0 {
-        let _ = writeln!(text, "\n  Unchanged fields: {hidden}. `--all` lists them.");
-    }
-    text
+    let line = |row: &[String; 4]| {
+        let padded = row.iter().zip(widths).flat_map(|(cell, full)| {
+            [
+                "  ".to_owned(),
+                cell.replace(char::is_control, " "),
+                " ".repeat(full - width(cell)),
+            ]
+        });
+        padded.collect::<String>().trim_end().to_owned() + "\n"
+    };
+    rows.iter().map(line).collect()
 }

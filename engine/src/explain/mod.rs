@@ -1,27 +1,30 @@
 //! A plan as a table: where each field goes, by which rule, and what a round trip can change.
 
+mod losses;
+
 use std::collections::HashMap;
 
+use self::losses::{ABSENCE, EMPTY_VALUE, adapter_loss, describe_rules};
 use crate::model::{Container, Ty};
-use crate::pairing::{Arm, Link, NodeId, Role, Tree};
-use crate::plan::{Conversion, Impl, Landing, Plan, Transfer};
+use crate::pairing::{Arm, NodeId, Role, Tree};
+use crate::plan::{Conversion, Impl, Plan, Transfer};
 use crate::rules::Key;
 use crate::side::{Direction, Pair, Side};
-use crate::syntax::Code;
 
 /// One field, with paths as the JSON spells them: `[]` is every item, and `*` every key.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
     /// The field on each side that has it.
     pub paths: Pair<Option<String>>,
+    /// How many rows of structs, lists and maps it lies below.
+    pub depth: usize,
+    /// Whether it only introduces the rows below it.
+    pub is_heading: bool,
     /// The rules that apply; none for a value that is copied.
     pub rules: Vec<String>,
     /// What an object of each side can lose on its way to the other.
     pub loses: Pair<Vec<String>>,
 }
-
-const EMPTY_VALUE: &str = "an empty value";
-const ABSENCE: &str = "absence";
 
 impl Row {
     /// The path where a round trip can change an object of `side`, as the test kit spells it.
@@ -39,15 +42,18 @@ impl Row {
         })
     }
 
-    /// Whether the field keeps both its path and its value.
+    /// Whether a rule applies to the field itself, or it loses something.
     #[must_use]
-    pub fn is_unchanged(&self) -> bool {
-        self.rules.is_empty() && self.loses == Pair::default() && self.paths.own == self.paths.peer
+    pub fn is_remarkable(&self) -> bool {
+        !self.rules.is_empty() || self.loses != Pair::default()
     }
 }
 
 /// Past this many rows, types that repeat are summed up in place of being spelled out.
 const MAX_ROWS: usize = 100_000;
+
+/// The side that has a keyed list, and the field of its items that holds the key.
+type ListKey<'a> = (Side, &'a str);
 
 /// Explains the pairs of one plan.
 pub struct Explainer<'a> {
@@ -78,12 +84,12 @@ impl<'a> Explainer<'a> {
 
     /// The rows of a root.
     pub fn rows(&mut self, root: &'a Pair<Ty>) -> Vec<Row> {
-        self.pair(root, row(Pair::from_fn(|_| Some(String::new()))));
+        self.pair(root, row(Pair::from_fn(|_| Some(String::new())), 0), None);
         std::mem::take(&mut self.rows)
     }
 
     /// Explains a nested pair below `row`, which holds what is said about the field as a whole.
-    fn pair(&mut self, types: &'a Pair<Ty>, mut row: Row) {
+    fn pair(&mut self, types: &'a Pair<Ty>, mut row: Row, key: Option<ListKey<'a>>) {
         let impls = Direction::BOTH.map(|direction| self.impls.get(&(types, direction)).copied());
         let Some(planned) = impls.into_iter().flatten().next() else {
             row.rules.push("hook".to_owned());
@@ -129,13 +135,14 @@ impl<'a> Explainer<'a> {
             .arms
             .iter()
             .any(|arm| arm.fields.trees.own.nodes.len() > 1);
-        if !has_fields || !row.rules.is_empty() || row.loses != Pair::default() {
-            self.rows.push(row);
-        }
+        row.is_heading = has_fields && !row.is_remarkable();
+        let depth = row.depth + 1;
+        self.rows.push(row);
         for (index, arm) in planned.pairing.arms.iter().enumerate() {
-            self.arm(arm, &paths, |link| {
+            self.links(arm, &paths, depth, |link| {
                 impls.map(|planned| Some(&planned?.arms[index].transfers[link]))
             });
+            self.opt_outs(arm, &paths, depth, key);
         }
         self.enclosing.pop();
         self.close_recursions(first_row);
@@ -158,74 +165,85 @@ impl<'a> Explainer<'a> {
         }
     }
 
-    fn arm(
+    fn links(
         &mut self,
         arm: &'a Arm,
         parent: &Pair<String>,
+        depth: usize,
         transfers: impl Fn(usize) -> [Option<&'a Transfer>; 2],
     ) {
         let trees = &arm.fields.trees;
         let path = |side: Side, id| wire_path(&parent[side], &trees[side], id);
         for (index, link) in arm.fields.links.iter().enumerate() {
-            let mut row = row(Pair::from_fn(|side| Some(path(side, link.ends[side]))));
+            let mut row = row(
+                Pair::from_fn(|side| Some(path(side, link.ends[side]))),
+                depth,
+            );
             let transfers = transfers(index);
             describe_rules(&mut row, link, transfers);
-            let conversions = transfers
-                .into_iter()
-                .flatten()
-                .map(|transfer| &transfer.conversion);
             let types = Pair::from_fn(|side| &arm.fields.node(link, side).field.ty);
-            conversions
-                .take(1)
-                .for_each(|conversion| self.conversion(conversion, types, row.clone()));
+            if let Some(transfer) = transfers.into_iter().flatten().next() {
+                self.conversion(&transfer.conversion, types, row, None);
+            }
         }
+    }
+
+    fn opt_outs(
+        &mut self,
+        arm: &Arm,
+        parent: &Pair<String>,
+        depth: usize,
+        key: Option<ListKey<'_>>,
+    ) {
         for side in Side::BOTH {
-            for (id, node) in trees[side].nodes.iter().enumerate() {
+            let tree = &arm.fields.trees[side];
+            for (id, node) in tree.nodes.iter().enumerate() {
                 let Role::Skipped { by_hook, value } = &node.role else {
                     continue;
                 };
-                let mut row = row(Pair::from_fn(|has| (has == side).then(|| path(side, id))));
-                let key = match (side, by_hook) {
-                    (Side::Own, false) => Key::Skip,
-                    (Side::Own, true) => Key::ByHook,
-                    (Side::Peer, false) => Key::SkipPeer(None),
-                    (Side::Peer, true) => Key::ByHookPeer,
+                let paths =
+                    Pair::from_fn(|has| (has == side).then(|| wire_path(&parent[side], tree, id)));
+                let mut row = row(paths, depth);
+                let rule = match (side, by_hook) {
+                    _ if node.path.len() == 1 && key == Some((side, node.path.name())) => {
+                        "the map's key"
+                    }
+                    (Side::Own, false) => Key::Skip.name(),
+                    (Side::Own, true) => Key::ByHook.name(),
+                    (Side::Peer, false) => Key::SkipPeer(None).name(),
+                    (Side::Peer, true) => Key::ByHookPeer.name(),
                 };
-                row.rules.push(value.as_ref().map_or_else(
-                    || key.name().to_owned(),
-                    |value| format!("{} = {}", key.name(), **value),
-                ));
+                row.rules.push(rule.to_owned());
+                row.rules
+                    .extend(value.as_ref().map(|value| format!("default = {}", **value)));
                 row.loses[side].extend((!by_hook).then(|| "the field".to_owned()));
                 self.rows.push(row);
             }
         }
     }
 
-    fn conversion(&mut self, conversion: &'a Conversion, types: Pair<&Ty>, mut row: Row) {
-        let descend = |row: &mut Row, steps: Pair<&str>| {
-            // What was said so far is about the container, so it keeps the container's path.
-            let whole = row.clone();
-            *row = self::row(Pair::from_fn(|side| {
-                whole.paths[side]
-                    .as_ref()
-                    .map(|path| format!("{path}{}", steps[side]))
-            }));
-            (!whole.rules.is_empty() || whole.loses != Pair::default()).then_some(whole)
-        };
+    fn conversion(
+        &mut self,
+        conversion: &'a Conversion,
+        types: Pair<&Ty>,
+        mut row: Row,
+        mut key: Option<ListKey<'a>>,
+    ) {
         let (inner, steps) = match conversion {
             Conversion::Move => return self.rows.push(row),
-            Conversion::Call(types, _) => return self.pair(types, row),
+            Conversion::Call(types, _) => return self.pair(types, row, key),
             Conversion::Adapt(adapter, _) => {
-                if let Some((side, lost)) = adapter_loss(adapter, types) {
-                    side.iter()
-                        .for_each(|&side| row.loses[side].push(lost.to_owned()));
+                if let Some((sides, lost)) = adapter_loss(adapter, types) {
+                    for side in sides {
+                        row.loses[side].push(lost.to_owned());
+                    }
                 }
                 return self.rows.push(row);
             }
             Conversion::Each(Container::Option | Container::Box, inner)
             | Conversion::Wrap(_, inner)
             | Conversion::Unbox(inner) => {
-                return self.conversion(inner, types, row);
+                return self.conversion(inner, types, row, key);
             }
             Conversion::Each(_, inner) => (inner, Pair::from_fn(|_| "[]")),
             Conversion::Map { keys, values } => {
@@ -234,7 +252,13 @@ impl<'a> Explainer<'a> {
                 }
                 (values, Pair::from_fn(|_| ".*"))
             }
-            Conversion::Keyed { list, items, .. } => {
+            Conversion::Keyed {
+                list,
+                items,
+                key: name,
+                ..
+            } => {
+                key = Some((*list, name));
                 row.loses[*list].push("order and repeated keys".to_owned());
                 (
                     items,
@@ -243,9 +267,14 @@ impl<'a> Explainer<'a> {
             }
         };
         if !matches!(innermost(inner), Conversion::Adapt(..) | Conversion::Move) {
-            self.rows.extend(descend(&mut row, steps));
+            let paths =
+                Pair::from_fn(|side| Some(format!("{}{}", row.paths[side].as_ref()?, steps[side])));
+            // What was said so far is about the container, so it keeps the container's path.
+            let items = self::row(paths, row.depth + usize::from(row.is_remarkable()));
+            let whole = std::mem::replace(&mut row, items);
+            self.rows.extend(whole.is_remarkable().then_some(whole));
         }
-        self.conversion(inner, types, row);
+        self.conversion(inner, types, row, key);
     }
 }
 
@@ -259,9 +288,11 @@ fn innermost(conversion: &Conversion) -> &Conversion {
     }
 }
 
-fn row(paths: Pair<Option<String>>) -> Row {
+fn row(paths: Pair<Option<String>>, depth: usize) -> Row {
     Row {
         paths,
+        depth,
+        is_heading: false,
         rules: Vec::new(),
         loses: Pair::default(),
     }
@@ -287,82 +318,4 @@ fn wire_path(parent: &str, tree: &Tree, id: NodeId) -> String {
             child(&path, name)
         }
     })
-}
-
-fn describe_rules(row: &mut Row, link: &Link, transfers: [Option<&Transfer>; 2]) {
-    let omits = transfers
-        .iter()
-        .flatten()
-        .any(|transfer| transfer.omits_empty);
-    for key in link.settings.keys() {
-        row.rules.extend(match &**key {
-            Key::With(adapter) => Some(format!("with {}", short_name(adapter))),
-            Key::Default(Some(value)) => Some(format!("default = {value}")),
-            Key::Keyed(name) => Some(format!("key = {name}")),
-            Key::OmitEmpty if !omits => None,
-            other => Some(other.name().to_owned()),
-        });
-    }
-    for (direction, transfer) in Direction::BOTH.into_iter().zip(transfers) {
-        let Some(transfer) = transfer else { continue };
-        let filled = matches!(transfer.landing, Landing::Default | Landing::Value(_));
-        if filled && link.settings.fill().is_none() {
-            row.rules.push("default".to_owned());
-        }
-        let lost = &mut row.loses[direction.source()];
-        lost.extend(link.settings.has(&Key::Lossy).then(|| "detail".to_owned()));
-        lost.extend(
-            (transfer.omits_empty && transfer.peels_source).then(|| EMPTY_VALUE.to_owned()),
-        );
-        lost.extend((filled && !transfer.omits_empty).then(|| ABSENCE.to_owned()));
-    }
-}
-
-/// The adapter's name without its module.
-fn short_name(adapter: &Code) -> String {
-    let text = adapter.to_string().replace(' ', "");
-    let (path, arguments) = text.split_at(text.find('<').unwrap_or(text.len()));
-    format!(
-        "{}{arguments}",
-        path.trim_end_matches("::")
-            .rsplit("::")
-            .next()
-            .unwrap_or(path)
-    )
-}
-
-/// What a shipped adapter loses, and on which sides. Other adapters say so with the rule `lossy`.
-fn adapter_loss(adapter: &Code, types: Pair<&Ty>) -> Option<(Vec<Side>, &'static str)> {
-    let holding = |test: fn(&Ty) -> bool| {
-        Side::BOTH
-            .into_iter()
-            .filter(|&side| test(types[side].without(Container::Option)))
-            .collect()
-    };
-    let name = short_name(adapter);
-    Some(
-        match name
-            .split('<')
-            .next()
-            .filter(|_| adapter.to_string().contains("adapt::"))?
-        {
-            "GoDurationSeconds" | "Parsed" | "Displayed" => {
-                (holding(ends_in_string), "spelling and precision")
-            }
-            "First" | "FirstOrDefault" | "FirstWith" => (
-                holding(|ty| ty.family() == Some(Container::Vec)),
-                "items after the first",
-            ),
-            "Saturating" => (Side::BOTH.to_vec(), "values out of range"),
-            "ApiGroup" => (vec![Side::Own], "the version"),
-            _ => return None,
-        },
-    )
-}
-
-fn ends_in_string(ty: &Ty) -> bool {
-    match (ty.family(), ty.args.last()) {
-        (Some(_), Some(inner)) => ends_in_string(inner),
-        _ => ty.is_std(&["String"]),
-    }
 }
