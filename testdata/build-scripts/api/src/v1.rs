@@ -1,0 +1,3 @@
+pub struct Job {
+    pub retries: u8,
+}

@@ -1,0 +1,3 @@
+pub struct Job {
+    pub attempts: u8,
+}

@@ -1,0 +1,3 @@
+fn main() -> Result<(), gen_cli::Error> {
+    gen_cli::build()
+}
