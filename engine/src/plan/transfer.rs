@@ -110,7 +110,10 @@ impl Planner<'_> {
             .then(|| self.call_hook(site, &declared))
             .flatten();
         let adapts_option = adapter.is_some() && !must_peel && optional.own != optional.peer;
-        let peels = whole_hook.is_none() && !adapts_option;
+        let is_boxed_option =
+            |side: Side| !optional[side] && declared[side].without(Container::Box).is_option();
+        let unboxes_option = !must_peel && Side::BOTH.into_iter().any(is_boxed_option);
+        let peels = whole_hook.is_none() && !adapts_option && !unboxes_option;
         let types = declared.map(|ty| {
             if peels {
                 ty.without(Container::Option).clone()

@@ -59,6 +59,7 @@ pub struct Containers {
     pub unboxed: Box<Millis>,
     pub boxed: Option<u8>,
     pub aliased: Vec<Option<Millis>>,
+    pub boxed_option: Option<Millis>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -126,6 +126,7 @@ impl<S> ConvertFrom<v1::Containers, S> for v2::Containers {
             unboxed,
             boxed,
             aliased,
+            boxed_option,
         } = source;
         Ok(Self {
             hashed: each::map(hashed, Ok, Ok).at("hashed")?,
@@ -137,6 +138,7 @@ impl<S> ConvertFrom<v1::Containers, S> for v2::Containers {
             boxed: each::option(boxed, |value| Ok(*value)).at("boxed")?,
             aliased: each::list(aliased, |item| each::option(item, convert))
                 .at("aliased")?,
+            boxed_option: each::option(*boxed_option, convert).at("boxed_option")?,
         })
     }
 }
@@ -152,6 +154,7 @@ impl<S> ConvertFrom<v2::Containers, S> for v1::Containers {
             unboxed,
             boxed,
             aliased,
+            boxed_option,
         } = source;
         Ok(Self {
             hashed: each::map(hashed, Ok, Ok).at("hashed")?,
@@ -163,6 +166,9 @@ impl<S> ConvertFrom<v2::Containers, S> for v1::Containers {
             boxed: each::option(boxed, |value| Ok(Box::new(value))).at("boxed")?,
             aliased: each::list(aliased, |item| each::option(item, convert))
                 .at("aliased")?,
+            boxed_option: each::option(boxed_option, convert)
+                .map(Box::new)
+                .at("boxed_option")?,
         })
     }
 }

@@ -55,6 +55,7 @@ pub struct Containers {
     pub unboxed: Secs,
     pub boxed: Option<Box<u8>>,
     pub aliased: Schedule,
+    pub boxed_option: Box<Option<Secs>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -136,6 +136,7 @@ fn containers_of_one_family_convert_into_each_other() {
             unboxed: Secs(9),
             boxed: Some(Box::new(10)),
             aliased: vec![None, Some(Secs(11))],
+            boxed_option: Box::new(Some(Secs(12))),
         },
         &v2::Containers {
             hashed: [("a".into(), 1)].into(),
@@ -146,6 +147,7 @@ fn containers_of_one_family_convert_into_each_other() {
             unboxed: Box::new(Millis(9000)),
             boxed: Some(10),
             aliased: vec![None, Some(Millis(11_000))],
+            boxed_option: Some(Millis(12_000)),
         },
     );
 }
