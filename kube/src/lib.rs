@@ -38,6 +38,7 @@
 //! [`Registry::review`] answers a `ConversionReview` with no server. The feature `cli` makes a
 //! registry a program, `server` makes it a webhook, and `testkit` tests its conversions.
 
+mod budget;
 mod erased;
 mod error;
 mod fault;
@@ -65,6 +66,7 @@ mod stash;
 #[cfg(feature = "testkit")]
 pub mod testkit;
 mod typed;
+mod via_json;
 
 pub use error::{ConvertError, ErrorKind, NotAReview, SetupError};
 pub use kind::{Kind, RegisteredKind};
@@ -76,3 +78,4 @@ pub use reference::{GroupKind, Reference};
 pub use registry::{Lossy, Registry};
 pub use review::{ObjectOutcome, Reviewed};
 pub use settings::{DEFAULT_ANNOTATION, Overflow, Settings};
+pub use via_json::ViaJson;

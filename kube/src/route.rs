@@ -1,9 +1,8 @@
 //! Takes one object from its version to another, through the hub.
 
-use std::cell::Cell;
-
 use bumpalo::Bump;
 
+use crate::budget::Budget;
 use crate::fault::Fault;
 use crate::json::{Json, concat};
 use crate::object::Object;
@@ -88,7 +87,7 @@ impl<'a> Route<'a> {
             metadata: metadata.0.with("managedFields", None, arena),
             scope: contain_panic(|| Ok((self.kind.scope)(&metadata)))?,
             declared: &self.kind.placeholders,
-            runs: Cell::new(0),
+            budget: Budget::default(),
         })
     }
 

@@ -134,6 +134,15 @@ impl<'a> Json<'a> {
         Self::Object(changed.into_bump_slice())
     }
 
+    /// How many values there are in all, this one included.
+    pub(crate) fn values(self) -> usize {
+        let members = self.members().iter().map(|(_, value)| value);
+        1 + members
+            .chain(self.items())
+            .map(|child| child.values())
+            .sum::<usize>()
+    }
+
     /// How many containers lie around the deepest value.
     pub(crate) fn depth(self) -> usize {
         let deepest = match self {

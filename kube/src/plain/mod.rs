@@ -8,7 +8,6 @@ mod placeholders;
 mod prune;
 
 use std::any::Any;
-use std::cell::Cell;
 
 use bumpalo::Bump;
 
@@ -16,6 +15,7 @@ pub(crate) use choices::Declared;
 use placeholders::Placeholders;
 
 use crate::ErrorKind;
+use crate::budget::Budget;
 use crate::fault::Fault;
 use crate::json::Json;
 use crate::typed::{Typed, contain_panic};
@@ -30,8 +30,7 @@ pub(crate) struct Context<'a> {
     pub(crate) metadata: Json<'a>,
     pub(crate) scope: Box<dyn Any>,
     pub(crate) declared: &'a [Declared],
-    /// How often the user's conversions have run.
-    pub(crate) runs: Cell<usize>,
+    pub(crate) budget: Budget,
 }
 
 /// One version, and the conversion that leaves it for the other end of a hop.
@@ -77,7 +76,7 @@ impl<'a> Hop<'a> {
             Err(fault) if fault.kind() == ErrorKind::Invalid => fault,
             Err(fault) => return Err(fault),
         };
-        if values_in(body) > MAX_PARTIAL_VALUES {
+        if body.values() > MAX_PARTIAL_VALUES {
             return Err(fault.with_note(&format!(
                 "an object of more than {MAX_PARTIAL_VALUES} values must fit its type, with every required field"
             )));
@@ -105,13 +104,6 @@ impl<'a> Hop<'a> {
     }
 
     fn strict(self, object: Json<'a>, arena: &'a Bump) -> Result<Json<'a>, Fault> {
-        self.context.runs.update(|runs| runs + 1);
         contain_panic(|| (self.source.leave)(object, &*self.context.scope, arena))
     }
-}
-
-fn values_in(json: Json<'_>) -> usize {
-    let members = json.members().iter().map(|(_, value)| value);
-    let children = members.chain(json.items());
-    1 + children.copied().map(values_in).sum::<usize>()
 }

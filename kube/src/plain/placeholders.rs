@@ -5,6 +5,7 @@ use bumpalo::Bump;
 use super::Hop;
 use super::choices::Choice;
 use crate::ErrorKind;
+use crate::budget::Budget;
 use crate::fault::{Cause, Fault};
 use crate::json::{At, Json};
 use crate::path::{self, Step};
@@ -65,13 +66,21 @@ impl Placeholders {
             filled: object,
             results: [object; 2],
         };
+        let budget = &hop.context.budget;
         let mut parents_first: Vec<&Gap> = self.gaps.iter().collect();
         parents_first.sort_by_key(|gap| gap.place.len());
         for twin in 0..2 {
             twins.filled = parents_first.iter().fold(object, |object, gap| {
                 let value = gap.choice.value(twin, hop.context.declared, arena);
-                fill(Some(object), &gap.place, value, arena).unwrap_or(object)
+                Filler {
+                    value,
+                    budget,
+                    arena,
+                }
+                .fill(Some(object), &gap.place)
+                .unwrap_or(object)
             });
+            budget.spend_on_converting(twins.filled);
             match hop.strict(twins.filled, arena) {
                 Ok(result) => twins.results[twin] = result,
                 Err(fault) => return self.learn(hop, object, twins.filled, fault).map(|()| None),
@@ -89,7 +98,7 @@ impl Placeholders {
         fault: Fault,
     ) -> Result<(), Fault> {
         self.attempts += 1;
-        if self.attempts > MAX_ATTEMPTS {
+        if self.attempts > MAX_ATTEMPTS || hop.context.budget.is_spent() {
             return Err(fault.with_note("the object lacks too many required fields"));
         }
         if let Some(place) = self.new_gap(filled, &fault) {
@@ -230,35 +239,40 @@ fn starts_with(place: &[Step], prefix: &[Step]) -> bool {
     place.len() >= prefix.len() && place.iter().zip(prefix).all(alike)
 }
 
-/// `value` with `placeholder` wherever `place` is absent or `null`. `None` if nothing changes.
-fn fill<'a>(
-    value: Option<Json<'a>>,
-    place: &[Step],
-    placeholder: Json<'a>,
+struct Filler<'a> {
+    value: Json<'a>,
+    budget: &'a Budget,
     arena: &'a Bump,
-) -> Option<Json<'a>> {
-    let Some((step, rest)) = place.split_first() else {
-        return value.is_none_or(Json::is_null).then_some(placeholder);
-    };
-    let inside = |child| fill(Some(child), rest, placeholder, arena).unwrap_or(child);
-    match (step, value?) {
-        (Step::Field(key), object @ Json::Object(_)) => {
-            let child = fill(object.get(key), rest, placeholder, arena)?;
-            Some(object.with(arena.alloc_str(key), Some(child), arena))
+}
+
+impl<'a> Filler<'a> {
+    /// `node` with the value wherever `place` is absent or `null`. `None` if nothing changes.
+    fn fill(&self, node: Option<Json<'a>>, place: &[Step]) -> Option<Json<'a>> {
+        let Some((step, rest)) = place.split_first() else {
+            return node.is_none_or(Json::is_null).then_some(self.value);
+        };
+        let (node, arena) = (node?, self.arena);
+        self.budget.spend(node.members().len() + node.items().len());
+        let inside = |child| self.fill(Some(child), rest).unwrap_or(child);
+        match (step, node) {
+            (Step::Field(key), Json::Object(_)) => {
+                let child = self.fill(node.get(key), rest)?;
+                Some(node.with(arena.alloc_str(key), Some(child), arena))
+            }
+            (Step::Entry(_), Json::Object(members)) => {
+                let members = members.iter().map(|(key, child)| (*key, inside(*child)));
+                Some(Json::object_of(members, arena))
+            }
+            (Step::Index(_), Json::Array(items)) => {
+                Some(Json::array_of(items.iter().copied().map(inside), arena))
+            }
+            (Step::Position(index), Json::Array(items)) => {
+                let items = arena.alloc_slice_copy(items);
+                let item = items.get_mut(*index)?;
+                *item = inside(*item);
+                Some(Json::Array(items))
+            }
+            _ => None,
         }
-        (Step::Entry(_), Json::Object(members)) => Some(Json::object_of(
-            members.iter().map(|(key, child)| (*key, inside(*child))),
-            arena,
-        )),
-        (Step::Position(index), Json::Array(items)) => {
-            let items = arena.alloc_slice_copy(items);
-            let item = items.get_mut(*index)?;
-            *item = inside(*item);
-            Some(Json::Array(items))
-        }
-        (Step::Index(_), Json::Array(items)) => {
-            Some(Json::array_of(items.iter().copied().map(inside), arena))
-        }
-        _ => None,
     }
 }

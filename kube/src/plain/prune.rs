@@ -31,6 +31,7 @@ pub(super) fn without_inventions<'a>(
     let mut queue: VecDeque<_> = overlap.doubts.into_iter().collect();
     let mut trials = 0;
     while trials < MAX_TRIALS
+        && !hop.context.budget.is_spent()
         && let Some((doubt, mut removals)) = queue.pop_front()
     {
         removals.retain(|removal| result.at(removal.path).is_some());

@@ -8,9 +8,7 @@ use bumpalo::Bump;
 use crate::json::{Edit, Json, join};
 use crate::plain::{Hop, Plain};
 
-/// Two bounds on the work that a made-up stash can cause. A partial object takes many runs a trial.
 const MAX_TRIALS: usize = 64;
-const MAX_RUNS: usize = 2000;
 
 pub(super) struct Checked<'a> {
     pub(super) result: Json<'a>,
@@ -57,12 +55,13 @@ pub(super) fn apply_harmless<'a>(
         refused.retain(|(start, end)| end - start > 1);
         let Some((start, end)) = refused
             .pop_front()
-            .filter(|_| hop.context.runs.get() < MAX_RUNS)
+            .filter(|_| !hop.context.budget.is_spent())
         else {
             break;
         };
         for (start, end) in [(start, start.midpoint(end)), (start.midpoint(end), end)] {
             scratch.reset();
+            hop.context.budget.spend_on_converting(base);
             accepted[start..end].fill(true);
             if judge.trial(&chosen(&accepted), &scratch).is_none() {
                 accepted[start..end].fill(false);

@@ -75,6 +75,40 @@ fn a_grouping_that_the_client_never_saw_is_made_again() {
 }
 
 #[test]
+fn a_grouping_is_not_made_again_without_its_required_fields() {
+    #[derive(Serialize, Deserialize)]
+    struct Old {
+        target: Option<String>,
+    }
+    #[derive(Serialize, Deserialize)]
+    struct New {
+        link: Option<Link>,
+    }
+    #[derive(Serialize, Deserialize)]
+    struct Link {
+        name: String,
+        uid: Option<String>,
+    }
+    let registry = registry_of(kind_of(
+        |Old { target }| {
+            Ok(New {
+                link: target.map(|name| Link { name, uid: None }),
+            })
+        },
+        |New { link }| {
+            Ok(Old {
+                target: link.map(|link| link.name),
+            })
+        },
+    ));
+    let new = object("v2", json!({"link": {"name": "db", "uid": "1"}}));
+    assert_eq!(
+        registry.after_edit(&new, "v1", |spec| remove(spec, "target")),
+        json!({})
+    );
+}
+
+#[test]
 fn a_saved_object_merges_with_one_that_the_edit_made() {
     let new = fleet("v2", json!({"deletion": {"force": true}}));
     let spec = registry().after_edit(&new, "v1", |spec| spec["drain"] = json!(false));

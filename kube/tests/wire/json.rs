@@ -156,3 +156,13 @@ fn every_serde_shape_is_spelt_as_serde_json_spells_it() {
         object("v2", spec)
     );
 }
+
+#[test]
+fn a_raw_value_passes_as_json() {
+    let spec = json!({"a": [1, "b"]});
+    let registry = unchanged::<Box<serde_json::value::RawValue>>();
+    assert_eq!(
+        registry.to("v2", &object("v1", spec.clone())),
+        object("v2", spec)
+    );
+}
