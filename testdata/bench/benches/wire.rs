@@ -33,6 +33,13 @@ fn against_the_baseline() {
     ] {
         time_ratio(name, limit, || review.answer(), || review.baseline());
     }
+    let partial = Review::of_partial_machine();
+    time_ratio(
+        "down, partial",
+        None,
+        || partial.answer(),
+        || partial.baseline(),
+    );
     let (machine, review) = (
         sample("v1beta1").to_string(),
         Review::of_machines("v1beta1", 1),

@@ -67,6 +67,15 @@ impl Review {
         Self::new(registry(Settings::new(), &["type"]), &machine, 1).returning(|_| ())
     }
 
+    /// The sample at v1beta2 without two required fields, as server-side apply may send it.
+    #[must_use]
+    pub fn of_partial_machine() -> Self {
+        let mut machine = sample("v1beta2");
+        let spec = machine["spec"].as_object_mut().unwrap();
+        spec.retain(|key, _| key != "clusterName" && key != "infrastructureRef");
+        Self::new(registry(Settings::new(), &["type"]), &machine, 1)
+    }
+
     /// A Machine with `items` conditions, each of which has something to save and is respelt.
     fn of_long_list(items: usize, keyed: bool) -> Self {
         let condition = |index| {
