@@ -13,6 +13,8 @@ use crate::path::{self, Step};
 /// Each missing field costs a few attempts, however many list items lack it.
 const MAX_ATTEMPTS: usize = 500;
 
+const LARGE_ARENA: usize = 1 << 20;
+
 #[derive(Default)]
 pub(super) struct Placeholders {
     /// In the order in which they were found.
@@ -42,15 +44,12 @@ impl Placeholders {
         arena: &'a Bump,
     ) -> Result<Twins<'a>, Fault> {
         let mut scratch = Bump::new();
-        // Failed attempts would pile up in the arena, so only the first try is made there.
-        if let Some(twins) = self.attempt(hop, object, arena)? {
-            return Ok(twins);
-        }
         loop {
+            // Failed attempts pile up in the arena, so once that is large they are rehearsed.
             scratch.reset();
-            if self.attempt(hop, object, &scratch)?.is_some()
-                && let Some(twins) = self.attempt(hop, object, arena)?
-            {
+            let may_succeed = arena.allocated_bytes() < LARGE_ARENA
+                || self.attempt(hop, object, &scratch)?.is_some();
+            if may_succeed && let Some(twins) = self.attempt(hop, object, arena)? {
                 return Ok(twins);
             }
         }

@@ -163,8 +163,9 @@ impl<'a> Overlap<'a> {
             (Json::Array(a), Json::Array(b)) if a.len() == b.len() => {
                 let mut items = BumpVec::with_capacity_in(a.len(), self.arena);
                 for (a, b) in a.iter().zip(b) {
-                    let (item, doubt) = self.child(At::Index(items.len()), *a, *b, source);
-                    doubtful |= doubt;
+                    // A list whose items say something is real, whatever is in doubt inside them.
+                    let (item, _) = self.child(At::Index(items.len()), *a, *b, source);
+                    doubtful |= item.is_none_or(Json::is_blank);
                     items.extend(item);
                 }
                 if items.is_empty() && !a.is_empty() {
