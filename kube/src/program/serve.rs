@@ -66,7 +66,7 @@ struct LimitFlags {
     max_buffered: usize,
 
     /// How many reviews of more than 128 KiB convert at once
-    #[arg(long, value_name = "N", default_value = "2")]
+    #[arg(long, value_name = "N", default_value = "1")]
     max_large_reviews: NonZeroUsize,
 
     /// How many connections to keep; one more closes the quietest

@@ -23,7 +23,8 @@ pub struct Limits {
     /// `max_body_bytes`. Past it, clients that have kept the webhook waiting for over a second
     /// lose their place, and if there are none the new request gets HTTP 429.
     pub max_buffered_bytes: usize,
-    /// How many reviews of more than 128 KiB convert at once: 2. The rest wait their turn.
+    /// How many reviews of more than 128 KiB convert at once: 1. The rest wait their turn.
+    /// The densest object that is allowed takes about 250 MiB while it converts.
     pub max_large_reviews: usize,
     /// How long a body may take to arrive: 30 s, which is when an API server gives up. A slower
     /// one gets HTTP 408.
@@ -41,7 +42,7 @@ impl Default for Limits {
         Self {
             max_body_bytes: 64 * MIB,
             max_buffered_bytes: 128 * MIB,
-            max_large_reviews: 2,
+            max_large_reviews: 1,
             request_timeout: Duration::from_secs(30),
             max_connections: 1024,
             idle_timeout: Duration::from_mins(2),

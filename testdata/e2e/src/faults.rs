@@ -35,7 +35,7 @@ impl Adapter<String, String, Fault> for FaultyImage {
         match fault {
             Fault::None => {}
             Fault::Panic => panic!("no such image: {image}"),
-            Fault::Slow => std::thread::sleep(Duration::from_secs(1)),
+            Fault::Slow => std::thread::sleep(Duration::from_secs(2)),
             Fault::Unstable => {
                 return Ok(format!("{image}#{}", CALLS.fetch_add(1, Ordering::Relaxed)));
             }

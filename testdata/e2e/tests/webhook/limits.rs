@@ -160,19 +160,19 @@ async fn large_reviews_take_turns_and_shut_out_only_other_large_ones() {
         "--max-body",
         "1MiB",
         "--max-buffered",
-        "3MiB",
+        "2MiB",
         "--max-large-reviews",
         "1",
     ];
     let server = serve(&flags);
     let start = Instant::now();
     let mut busy = Vec::new();
-    for _ in 0..3 {
+    for _ in 0..2 {
         let length = format!("content-length: {MIB}");
         busy.push(begin_post(server.address, &length, &large_slow_review()).await);
     }
     let mut client = Client::connect(server.address).await;
-    buffers(&mut client, 3 * MIB).await;
+    buffers(&mut client, 2 * MIB).await;
 
     client.converts_a_widget().await;
     let answer = client.post(review_of_size(MIB)).await;
@@ -184,6 +184,6 @@ async fn large_reviews_take_turns_and_shut_out_only_other_large_ones() {
             &["HTTP/1.1 200", "Success"],
         );
     }
-    // The hook sleeps for a second, so only reviews that overlap could be quicker.
-    assert!(start.elapsed() >= Duration::from_secs(3));
+    // The hook sleeps for two seconds, so only reviews that overlap could be quicker.
+    assert!(start.elapsed() >= Duration::from_secs(4));
 }
