@@ -4,7 +4,8 @@ use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use convgen_engine::syntax::nearest;
 
 use crate::{Error, Format, Generator};
 
@@ -61,6 +62,24 @@ struct Target {
     out_dir: Option<PathBuf>,
 }
 
+impl Arguments {
+    /// A folder may stand in the place of the command, so clap takes any word for one.
+    fn misspelled_command(&self) -> Option<Error> {
+        let word = self
+            .target
+            .dir
+            .as_ref()
+            .filter(|dir| !dir.exists())?
+            .to_str()?;
+        let command = Self::command();
+        let near = nearest(word, command.get_subcommands().map(clap::Command::get_name))?;
+        Some(Error::with_help(
+            format!("there is no command or folder `{word}`"),
+            &format!("did you mean `{near}`?"),
+        ))
+    }
+}
+
 impl Target {
     fn generator(self) -> Generator {
         let mut generator = self.dir.map_or_else(Generator::workspace, Generator::at);
@@ -85,6 +104,10 @@ pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     // Standard error has nowhere to report its own failure.
     let say = |text: &dyn std::fmt::Display| drop(writeln!(anstream::stderr(), "{text}"));
+    if let Some(error) = arguments.misspelled_command() {
+        say(&error.styled());
+        return ExitCode::FAILURE;
+    }
     let outcome = match arguments
         .command
         .unwrap_or(Command::Generate(arguments.target))

@@ -263,7 +263,11 @@ impl Planner<'_> {
             .no_conversion(&site.shown, types)
             .gap(Gap::Mismatch(site.at.clone(), types.clone()));
         if let Some(key) = rule_for_mismatch(self.catalog, site.at, types) {
-            problem = problem.paste("to convert it, add", site.at, key);
+            let problem = problem.paste("to convert it, add", site.at, key);
+            self.problems.push(problem.help(
+                "or name an adapter of your own in `with`, or write a hook for the two types",
+            ));
+            return Conversion::Move;
         }
         if self.definitions(types).is_some() {
             problem = problem.help(

@@ -12,6 +12,7 @@ use crate::problem::{Gap, Problem};
 use crate::rules::Key;
 use crate::rules::settings::Fill;
 use crate::side::{Pair, Side};
+use crate::suggest::default_for;
 use crate::syntax::{Code, FieldPath, Placed};
 
 #[derive(Debug)]
@@ -218,8 +219,12 @@ impl Planner<'_> {
         }
         problem
             .gap(Gap::Absent(site.at.clone(), target.clone()))
-            .paste("for the type's `Default`, add", site.at, Key::Default(None))
-            .help("or give `default` a value")
+            .paste(
+                "for the type's `Default`, add",
+                site.at,
+                default_for(target),
+            )
+            .help("or give `default` another value")
             .paste("to make absence an error, add", site.at, Key::Required)
     }
 
@@ -238,10 +243,27 @@ impl Planner<'_> {
             return Value::Variant(target.clone(), name);
         }
         if !is_none {
-            let problem = Problem::at(code.place, format!("`{name}` is not a variant of `{}`", self.catalog.name(target)))
-                .did_you_mean(&name, definition.iter().flat_map(|definition| definition.member_names()))
-                .help(format!("text needs quotes of its own, as in '\"{name}\"', and a constant its path, as in `crate::{name}`"));
-            self.problems.push(problem);
+            let problem = Problem::at(
+                code.place,
+                format!(
+                    "`{name}` is not a variant of `{}`",
+                    self.catalog.name(target)
+                ),
+            )
+            .did_you_mean(
+                &name,
+                definition
+                    .iter()
+                    .flat_map(|definition| definition.member_names()),
+            );
+            let other_kinds = format!(
+                "text needs quotes of its own, as in '\"{name}\"', and a constant its path, as in `crate::{name}`"
+            );
+            self.problems.push(if problem.help.is_empty() {
+                problem.help(other_kinds)
+            } else {
+                problem
+            });
         }
         Value::Code(code.value.clone())
     }

@@ -41,8 +41,11 @@ impl Fit {
         let shared = own.member_names().filter(is_shared).count();
         let most = own.member_names().count().max(peer.member_names().count());
         let is_alike = own.record().is_some() == peer.record().is_some() && shared > 0;
+        let is_same = own
+            .member_names()
+            .all(|name| peer.member_names().any(|other| other == name));
         is_alike.then(|| {
-            if shared == most && most > 1 {
+            if is_same && shared == most && most > 1 {
                 Self::SameShape
             } else {
                 Self::Partly(100 * shared / most)

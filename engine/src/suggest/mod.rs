@@ -64,7 +64,7 @@ pub fn suggest(
                 continue;
             }
             Gap::Absent(at, ty) if takes_absence(catalog, gaps, at, ty) => continue,
-            Gap::Absent(at, ty) if catalog.has_default(ty) => (at, vec![Key::Default(None)]),
+            Gap::Absent(at, ty) if catalog.has_default(ty) => (at, vec![default_for(ty)]),
             Gap::Absent(at, _) => (at, vec![Key::Required]),
             Gap::Field(side, at, ty) => (at, opt_out(catalog, *side, ty)),
         };
@@ -76,6 +76,11 @@ pub fn suggest(
     }
     found.retain(|suggestion| !tried.contains(suggestion));
     found
+}
+
+/// The rule for a type's `Default`. On a `bool`, TOML's `default = true` would read as its opposite.
+pub(crate) fn default_for(ty: &Ty) -> Key {
+    Key::Default(ty.is_std(&["bool"]).then(|| Code::new(&quote!(false))))
 }
 
 /// Whether `First` will meet this list, and make `None` an empty one and back.

@@ -35,7 +35,7 @@ pub fn guess(
     if definitions.own.record().is_none() {
         return only_new(of_variants(&definitions, gaps));
     }
-    let candidates = candidates(catalog, gaps);
+    let candidates = candidates(catalog, &definitions, gaps);
     let (mut scored, mut by_shape) = (Vec::new(), Vec::new());
     for candidate in &candidates {
         match candidate.likeness() {
@@ -70,6 +70,8 @@ struct Candidate {
     paths: Rename,
     types: Pair<Ty>,
     fit: Fit,
+    /// Whether both types also have a field of this name at the top.
+    is_shadowed: bool,
 }
 
 impl Candidate {
@@ -91,10 +93,11 @@ impl Candidate {
 
     /// Two structs that have nothing to do with each other hold the same small fields by chance.
     fn is_nearby(&self) -> bool {
-        Side::BOTH.into_iter().any(|side| {
-            let (path, other) = (&self.paths[side], &self.paths[side.other()]);
-            path.len() == 1 || path[0] == other[0] || share_a_stem(&path[0], &other.to_string())
-        })
+        self.is_shadowed
+            || Side::BOTH.into_iter().any(|side| {
+                let (path, other) = (&self.paths[side], &self.paths[side.other()]);
+                path.len() == 1 || path[0] == other[0] || share_a_stem(&path[0], &other.to_string())
+            })
     }
 
     /// Whether a field may have moved into or out of a struct, and kept a word of its name.
@@ -119,7 +122,11 @@ fn telling_name(path: &FieldPath) -> String {
     }
 }
 
-fn candidates(catalog: &mut dyn Catalog, gaps: &[Gap]) -> Vec<Candidate> {
+fn candidates(
+    catalog: &mut dyn Catalog,
+    definitions: &Pair<Rc<Definition>>,
+    gaps: &[Gap],
+) -> Vec<Candidate> {
     let mut open: Pair<Vec<(FieldPath, Ty)>> = Pair::default();
     for gap in gaps {
         if let Gap::Field(side, at, ty) = gap {
@@ -131,10 +138,17 @@ fn candidates(catalog: &mut dyn Catalog, gaps: &[Gap]) -> Vec<Candidate> {
         for peer in &open.peer {
             let ends = Pair { own, peer };
             let (paths, types) = (ends.map(|end| end.0.clone()), ends.map(|end| end.1.clone()));
-            found.extend(Fit::of(catalog, &paths.own, &types).map(|fit| Candidate {
+            let name = paths.own.name();
+            let is_shadowed = Side::BOTH.iter().all(|&side| {
+                paths[side].name() == name
+                    && definitions[side].member_names().any(|known| known == name)
+            });
+            let fit = Fit::of(catalog, &paths.own, &types);
+            found.extend(fit.map(|fit| Candidate {
                 paths,
                 types,
                 fit,
+                is_shadowed,
             }));
         }
     }
@@ -220,7 +234,8 @@ fn uncrossed(
         swapped[side] = at_top[side].clone();
         Fit::of(catalog, &paths.own, &swapped).is_some()
     });
-    if is_ruled || !fits {
+    let is_one_struct = share_a_stem(&paths.own[0], &paths.peer[0]);
+    if is_ruled || is_one_struct || !fits {
         return vec![paths];
     }
     let swapped = |side: Side| {

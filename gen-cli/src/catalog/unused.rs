@@ -1,15 +1,17 @@
 //! Reports the TOML rules that nothing used.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use convgen_engine::model::{Body, Definition, Head, Ty};
 use convgen_engine::problem::{Gap, Problem};
 use convgen_engine::rules::{Key, Rule};
 use convgen_engine::side::Side;
-use convgen_engine::syntax::{FieldPath, Placed, nearest};
+use convgen_engine::syntax::{FieldPath, Place, Placed, nearest};
 
 use super::RuleCatalog;
 use crate::config::Block;
+use crate::report::byte_range;
 
 const NOT_GENERATED: &str = "rules apply where gen-cli generates the conversion: not to a type that is `skip`, that derives `Convert`, or that has a hook and is not `manual`";
 
@@ -25,6 +27,11 @@ impl RuleCatalog<'_, '_> {
             catalog: self,
             problems,
             meant: Vec::new(),
+            blamed: planned
+                .iter()
+                .flat_map(|problem| &problem.related)
+                .map(|(place, _)| start_of(*place))
+                .collect(),
         };
         for number in 0..review.catalog.tables.len() {
             review.table(number);
@@ -43,6 +50,12 @@ struct Review<'r, 'a, 'w> {
     problems: Vec<Problem>,
     /// The own type, side and field that each misspelled rule was meant for.
     meant: Vec<(Head, Side, FieldPath)>,
+    /// Where the rules start that the planner's errors already point at.
+    blamed: HashSet<(usize, usize)>,
+}
+
+fn start_of(place: Place) -> (usize, usize) {
+    (place.file, byte_range(place).start)
 }
 
 impl Review<'_, '_, '_> {
@@ -69,7 +82,11 @@ impl Review<'_, '_, '_> {
             let is_used = rule
                 .shared
                 .is_none_or(|shared| self.catalog.used_rules.contains(&shared));
-            if !(is_used || (self.stopped_early && self.may_match_later(block, rule, &met))) {
+            let is_reported = self.blamed.contains(&start_of(rule.at.place));
+            if !(is_used
+                || is_reported
+                || (self.stopped_early && self.may_match_later(block, rule, &met)))
+            {
                 self.unused_rule(rule, &met);
             }
         }
@@ -118,26 +135,20 @@ impl Review<'_, '_, '_> {
         }
     }
 
+    /// Whether the table names a type that the planner has not reached, and that the rule may fit.
     fn may_match_later(&mut self, block: &Block, rule: &Rule, met: &[(Ty, Option<Ty>)]) -> bool {
         let catalog = &mut *self.catalog;
-        let mut unmet = self
-            .known
-            .iter()
-            .filter(|ty| met.iter().all(|(own, _)| own.head != ty.head));
-        unmet.any(|ty| {
-            let has_field = |own: Rc<Definition>| own.member_names().any(|name| name == rule.at[0]);
+        let is_unreached = |pattern: &&Placed<String>| {
+            pattern.contains('*') || met.iter().all(|(own, _)| !catalog.fits(pattern, own))
+        };
+        let patterns: Vec<&Placed<String>> = block.types.iter().filter(is_unreached).collect();
+        let has_field = |own: Rc<Definition>| own.member_names().any(|name| name == rule.at[0]);
+        self.known.iter().any(|ty| {
             catalog.index.crate_of(ty) == Some(catalog.api.own)
-                && block.types.iter().any(|pattern| {
-                    (pattern.contains('*') || block.types.len() > 1) && catalog.fits(pattern, ty)
-                })
-                && if rule.key.side() == Side::Peer {
-                    block.types.iter().any(|pattern| {
-                        pattern.contains('*')
-                            || met.iter().all(|(own, _)| !catalog.fits(pattern, own))
-                    })
-                } else {
-                    catalog.index.definition(ty).is_some_and(has_field)
-                }
+                && met.iter().all(|(own, _)| own.head != ty.head)
+                && patterns.iter().any(|pattern| catalog.fits(pattern, ty))
+                && (rule.key.side() == Side::Peer
+                    || catalog.index.definition(ty).is_some_and(has_field))
         })
     }
 
@@ -227,13 +238,14 @@ impl Review<'_, '_, '_> {
         }
     }
 
-    /// Whether the problem only lacks a rule that is there, but misspelled.
+    /// Whether the problem follows from a misspelled rule, or from a type that does not resolve.
     fn accounts_for(&mut self, problem: &Problem) -> bool {
         let Some(types) = problem.pair.as_ref().filter(|_| !problem.gaps.is_empty()) else {
             return false;
         };
         let is_meant = |gap: &Gap| {
             let (side, path) = match gap {
+                Gap::Absent(_, ty) if ty.head == Head::Unseen => return true,
                 Gap::Field(side, at, _) => (*side, at.clone()),
                 Gap::Variant(side, name) => (*side, name.as_str().into()),
                 Gap::Absent(at, _) | Gap::Mismatch(at, _) => (Side::Own, at.clone()),

@@ -20,6 +20,7 @@ pub struct Table {
 
 pub fn tables(project: &mut Project<'_>) -> Result<Vec<Table>, Error> {
     let mut tables = Vec::new();
+    project.index.sees_private_fields = true;
     for planned in project.plan_soundly(Purpose::Explain)? {
         project.view(planned.output);
         let (index, mut explainer) = (&mut project.index, Explainer::new(&planned.plan));
@@ -83,6 +84,8 @@ fn as_json(table: &Table) -> Value {
 /// A row as the text shows it.
 struct Line<'a> {
     row: &'a Row,
+    /// How many lines it lies below.
+    level: usize,
     /// The paths, of which those inside a nested struct start from it and are indented.
     paths: Pair<String>,
     is_changed: bool,
@@ -94,35 +97,37 @@ fn lines(rows: &[Row]) -> Vec<Line<'_>> {
     let (mut lines, mut around): (Vec<Line<'_>>, Vec<usize>) = (Vec::new(), Vec::new());
     for row in rows {
         around.truncate(row.depth);
+        let parent = around.last().map(|&parent| &lines[parent]);
         let tails = Pair::from_fn(|side| {
-            let parent = around
-                .last()
-                .and_then(|&parent| rows[parent].paths[side].as_deref());
+            let start = parent.and_then(|parent| parent.row.paths[side].as_deref());
             row.paths[side]
                 .as_deref()?
-                .strip_prefix(parent.unwrap_or_default())
+                .strip_prefix(start.unwrap_or_default())
         });
-        let paths = Pair::from_fn(|side| {
-            match (row.depth.checked_sub(WHOLE + 1), row.paths[side].as_deref()) {
-                (Some(level), _) => {
-                    format!("{}{}", "  ".repeat(level + 1), tails[side].unwrap_or("-"))
-                }
-                (None, Some("")) => "(all)".to_owned(),
-                (None, path) => path.unwrap_or("-").to_owned(),
-            }
+        // A list's line also introduces the fields of its items.
+        if row.is_heading && matches!(tails.own, Some("[]" | ".*")) {
+            around.extend(around.last().copied());
+            continue;
+        }
+        let level = parent.map_or(0, |parent| parent.level + 1);
+        let paths = Pair::from_fn(|side| match row.paths[side].as_deref() {
+            _ if level > WHOLE => "  ".repeat(level - WHOLE) + tails[side].unwrap_or("-"),
+            Some("") => "(all)".to_owned(),
+            path => path.unwrap_or("-").to_owned(),
         });
         let is_changed = row.is_remarkable() || tails.own != tails.peer;
-        for &parent in around.iter().skip(WHOLE).filter(|_| is_changed) {
-            lines[parent].is_changed = true;
+        for &outer in around.iter().filter(|_| is_changed) {
+            lines[outer].is_changed |= lines[outer].level >= WHOLE;
         }
         around.push(lines.len());
         lines.push(Line {
             row,
+            level,
             paths,
             is_changed,
         });
     }
-    lines.retain(|line| line.is_changed || !line.row.is_heading || line.row.depth >= WHOLE);
+    lines.retain(|line| line.is_changed || !line.row.is_heading || line.level >= WHOLE);
     lines
 }
 

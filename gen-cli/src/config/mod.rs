@@ -43,7 +43,10 @@ pub fn read(text: &str, file: usize, problems: &mut Problems) -> Config {
         extent: Extent::Bytes(0, 0),
     };
     // After the first syntax error the parser is guessing.
-    if let Some(error) = errors.first() {
+    if let Some(error) = errors
+        .iter()
+        .min_by_key(|error| error.span().map(|span| span.start))
+    {
         let place = error.span().map_or(start, |span| Place {
             file,
             extent: Extent::Bytes(span.start, span.end),

@@ -86,7 +86,8 @@ impl Index<'_> {
             name: Place::token(site.file, field_span(field)).with(field_name(field, position)),
             ty: self.lower(site, &field.ty),
             wire_name: wire.field_path(field, fields.len()),
-            visible: self.is_visible(self.visibility(site.module, &field.vis), self.viewer),
+            visible: self.sees_private_fields
+                || self.is_visible(self.visibility(site.module, &field.vis), self.viewer),
         };
         Record {
             fields: fields.iter().enumerate().map(field).collect(),

@@ -42,6 +42,8 @@ pub struct Index<'w> {
     pub problems: Problems,
     /// Why files could not be read or parsed.
     pub broken_files: Problems,
+    /// Whether private fields count as visible, as they are to the derive that `explain` describes.
+    pub sees_private_fields: bool,
     /// Files that this run generates, and so never reads.
     outputs: Vec<PathBuf>,
     /// The module from which types must be visible.
@@ -94,6 +96,7 @@ impl<'w> Index<'w> {
             sources,
             problems: Problems::default(),
             broken_files: Problems::default(),
+            sees_private_fields: false,
             outputs,
             viewer: 0,
             modules: Vec::new(),

@@ -236,18 +236,25 @@ fn unreachable(index: &mut Index<'_>, target: &Target) -> String {
         index.canonical_name(target)
     ));
     problem.place = index.type_item(&ty).map(|item| item.place());
-    let krate = index
+    let (crates, local) = (&index.workspace.crates, index.viewing_crate());
+    let is_indirect = |krate: &usize| {
+        *krate != local
+            && !crates[local]
+                .dependencies
+                .values()
+                .any(|known| known == krate)
+    };
+    let help = match index
         .crate_of(&ty)
-        .map(|krate| &index.workspace.crates[krate]);
-    let dependency = krate.map(|krate| {
-        format!(
-            ", and depend on `{}` {} directly",
+        .filter(is_indirect)
+        .map(|krate| &crates[krate])
+    {
+        Some(krate) => format!(
+            "add `{}` {} to `[dependencies]`",
             krate.package, krate.version
-        )
-    });
-    index.problems.push(problem.help(format!(
-        "make it public or re-export it{}",
-        dependency.unwrap_or_default()
-    )));
+        ),
+        None => "make its module public, or re-export it".to_owned(),
+    };
+    index.problems.push(problem.help(help));
     "Unreachable".to_owned()
 }

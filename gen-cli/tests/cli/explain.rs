@@ -1,0 +1,100 @@
+//! `explain` shows where each field goes and what is lost.
+
+use insta::assert_snapshot;
+
+use crate::sandbox::{Sandbox, api};
+
+fn fleet() -> Sandbox {
+    Sandbox::new(r#"
+        --- src/v1.rs
+        #[derive(Serialize)]
+        #[serde(rename_all = "camelCase")]
+        #[kube(group = "a.b", version = "v1", kind = "Fleet", status = "Status")]
+        pub struct FleetSpec {
+            pub name: String,
+            pub drain_timeout: Option<String>,
+            pub legacy_id: Option<String>,
+            pub provider_id: String,
+            pub node_pools: Vec<Pool>,
+            pub zones: std::collections::BTreeMap<String, Zone>,
+            pub tree: Node,
+            pub limit: Limit,
+        }
+        pub struct Pool { pub size: Option<u32>, pub disk: Disk, pub zone: Zone }
+        pub struct Disk { pub gigabytes: i64, pub mode: Mode }
+        pub enum Mode { Fast, Git }
+        pub struct Zone { pub up: bool }
+        pub struct Node { pub kids: Vec<Node>, pub weight: u8 }
+        pub struct Limit;
+        pub struct Status { pub ready: bool }
+        --- src/v2.rs
+        #[derive(Serialize)]
+        #[serde(rename_all = "camelCase")]
+        #[kube(group = "a.b", version = "v2", kind = "Fleet", status = "Status")]
+        pub struct FleetSpec {
+            pub name: String,
+            pub deletion: Option<Deletion>,
+            #[serde(rename = "providerID")]
+            pub provider_id: String,
+            pub pools: Vec<Pool>,
+            pub zones: Vec<NamedZone>,
+            pub tree: Node,
+            pub limit: u32,
+            pub paused: bool,
+        }
+        pub struct Deletion { pub seconds: Option<i32> }
+        pub struct Pool { pub size: u32, pub disk: Disk, pub zone: Zone }
+        pub struct Disk { pub gigabytes: u16, pub mode: Mode }
+        pub enum Mode { Fast, Vcs, Slow }
+        pub struct Zone { pub up: bool }
+        pub struct NamedZone { pub name: String, pub up: bool }
+        pub struct Node { pub kids: Vec<Node> }
+        pub struct Status { pub ready: bool }
+        --- k8s_openapi/src/lib.rs
+        pub mod apimachinery { pub mod pkg { pub mod apis { pub mod meta { pub mod v1 {
+            pub struct ObjectMeta;
+        } } } } }
+        "#).code("
+        impl convgen::ConvertFrom<v1::Limit> for u32 {}
+        impl convgen::ConvertFrom<u32> for v1::Limit {}
+        ").rules("Fleet", "fields.status = { omit_empty = true }").rules("FleetSpec", r#"
+        fields.drain_timeout = { rename = "deletion.seconds", with = "convgen::adapt::GoDurationSeconds" }
+        fields.legacy_id = { skip = true, default = 'Some("none".into())' }
+        fields.node_pools = { rename = "pools" }
+        fields.zones = { key = "name" }
+        skip_peer = ["paused"]
+        "#).rules("Pool", "fields.size = { default = 1 }").rules("Disk", r#"fields.gigabytes = { with = "convgen::adapt::Saturating" }"#).rules("Mode", r#"
+        variants.Git = { rename = "Vcs" }
+        skip_peer = ["Slow = Fast"]
+        "#).rules("Node", "fields.weight = { skip = true }")
+}
+
+#[test]
+fn the_text_shows_what_changes() {
+    assert_snapshot!(fleet().succeed(&["explain"]).stdout);
+}
+
+#[test]
+fn all_shows_every_field() {
+    assert_snapshot!(fleet().succeed(&["explain", "--all"]).stdout);
+}
+
+#[test]
+fn json_has_whole_paths_and_the_lossy_ones() {
+    assert_snapshot!(fleet().succeed(&["explain", "--format", "json"]).stdout);
+}
+
+#[test]
+fn a_type_that_does_not_change_has_no_table() {
+    let sandbox = api(
+        "pub struct Spec { pub size: u32 }",
+        "pub struct Spec { pub size: u32 }",
+    );
+    assert_snapshot!(sandbox.succeed(&["explain"]).stdout);
+}
+
+#[test]
+fn open_fields_are_errors_as_in_generate() {
+    let sandbox = api("pub struct Spec {}", "pub struct Spec { pub size: u32 }");
+    assert_eq!(sandbox.fail(&["explain"]), sandbox.refusal());
+}

@@ -1,0 +1,15 @@
+//! `gen-cli` as a user runs it, on small workspaces in temporary folders.
+
+mod annotations;
+mod bad_config;
+mod bad_source;
+mod commands;
+mod explain;
+mod hooks;
+mod open_fields;
+mod outputs;
+mod remedies;
+mod resolver;
+mod sandbox;
+mod suggest;
+mod wrong_rules;
