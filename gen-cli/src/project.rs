@@ -186,10 +186,10 @@ impl<'w> Project<'w> {
             );
             return None;
         }
-        let scope = conversion
-            .scope
-            .as_ref()
-            .map(|scope| self.index.lower(&Site::in_config(root, scope.place), scope));
+        let scope = conversion.scope.as_ref().map(|scope| {
+            self.index
+                .lower_scope(&Site::in_config(root, scope.place), scope)
+        });
         if let Some(krate) = scope.as_ref().and_then(|scope| self.index.crate_of(scope)) {
             self.index.scan(krate);
         }

@@ -58,6 +58,8 @@ type ListKey<'a> = (Side, &'a str);
 /// Explains the pairs of one plan.
 pub struct Explainer<'a> {
     impls: HashMap<(&'a Pair<Ty>, Direction), &'a Impl>,
+    /// Whether the plan has both directions, so that a pair with one stands out.
+    is_two_way: bool,
     rows: Vec<Row>,
     /// The pairs being explained, and how many rows there were before each.
     enclosing: Vec<(&'a Pair<Ty>, usize)>,
@@ -76,6 +78,11 @@ impl<'a> Explainer<'a> {
             .collect();
         Self {
             impls,
+            is_two_way: Direction::BOTH.iter().all(|&direction| {
+                plan.impls
+                    .iter()
+                    .any(|planned| planned.direction == direction)
+            }),
             rows: Vec::new(),
             enclosing: Vec::new(),
             recursions: Vec::new(),
@@ -107,6 +114,10 @@ impl<'a> Explainer<'a> {
         if self.rows.len() > MAX_ROWS {
             row.rules.push("not shown: too many rows".to_owned());
             return self.rows.push(row);
+        }
+        if self.is_two_way && impls.iter().any(Option::is_none) {
+            row.rules
+                .push(format!("generated only {}", planned.direction.name()));
         }
         if planned.manual {
             row.rules.push("manual".to_owned());

@@ -65,7 +65,7 @@ impl<'a, 'w> RuleCatalog<'a, 'w> {
             rules.scope = block.scope.as_ref().map(|scope| {
                 scope
                     .place
-                    .with(index.lower(&Site::in_config(root, scope.place), scope))
+                    .with(index.lower_scope(&Site::in_config(root, scope.place), scope))
             });
             index.make_absolute(root, &mut rules.members);
             let peer = block

@@ -12,6 +12,7 @@ use convgen_engine::side::{Direction, Pair};
 use convgen_engine::syntax::{Code, Place};
 
 use super::modules::{Contents, Origin};
+use super::types::with_elided_lifetimes;
 use super::{Index, ItemId, ModuleId, Namespace, Site, Target};
 use crate::workspace::CrateId;
 
@@ -218,7 +219,7 @@ impl Index<'_> {
             let mut rules = section.rules;
             rules.scope = section
                 .scope
-                .map(|scope| scope.place.with(self.lower(&site, &scope)));
+                .map(|scope| scope.place.with(self.lower_scope(&site, &scope)));
             self.make_absolute(site.module, &mut rules.members);
             // The derive gives a peer without arguments the type's own.
             let peer = written
@@ -307,7 +308,9 @@ fn hook_scope(written: Option<&Ty>) -> HookScope {
             head: Head::Param(_),
             ..
         }) => HookScope::Any,
-        Some(ty) if ty.head != Head::Form("()".into()) => HookScope::Named(ty.clone()),
+        Some(ty) if ty.head != Head::Form("()".into()) => {
+            HookScope::Named(with_elided_lifetimes(ty))
+        }
         _ => HookScope::Unit,
     }
 }

@@ -75,7 +75,28 @@ fn verbatim(site: &Site, syntax: &impl ToTokens) -> Ty {
         .unwrap_or_else(|| form(text.replace('$', ""), Vec::new()))
 }
 
+/// A scope may borrow, and is the same scope whatever its lifetimes are called.
+pub fn with_elided_lifetimes(scope: &Ty) -> Ty {
+    match &scope.head {
+        Head::Param(name) | Head::Form(name) if name.starts_with('\'') && &**name != "'static" => {
+            form("'_", Vec::new())
+        }
+        head => Ty::new(
+            head.clone(),
+            scope
+                .args
+                .iter()
+                .map(with_elided_lifetimes)
+                .collect::<Vec<Ty>>(),
+        ),
+    }
+}
+
 impl Index<'_> {
+    pub fn lower_scope(&mut self, site: &Site, written: &syn::Type) -> Ty {
+        with_elided_lifetimes(&self.lower(site, written))
+    }
+
     /// The resolved type. One that cannot be is reported, and is `Unseen`.
     pub fn lower(&mut self, site: &Site, written: &syn::Type) -> Ty {
         let lowered = match written {

@@ -84,6 +84,25 @@ fn a_hook_in_a_third_crate_is_used() {
 }
 
 #[test]
+fn a_scope_may_borrow() {
+    let sandbox = Sandbox::new(LIMITS).config(r#"
+        scope = "crate::Hooks"
+        only = "to_peer"
+        "#).code("
+        pub struct Hooks<'a> { pub factor: &'a u32 }
+        impl<'b> convgen::ConvertFrom<dep_a::Limit, Hooks<'b>> for dep_b::Limit {
+            fn convert_from(limit: dep_a::Limit, scope: &Hooks<'b>) -> Result<Self, convgen::Error> {
+                Ok(Self { millis: limit.cores * scope.factor })
+            }
+        }
+        ");
+    assert_eq!(
+        impls(&sandbox.compile()),
+        ["ConvertFrom<v1::Spec, Hooks<'_>> for v2::Spec"]
+    );
+}
+
+#[test]
 fn a_hook_for_another_scope_names_that_scope() {
     let sandbox = Sandbox::new(LIMITS).config(r#"only = "to_peer""#).code(
         "
@@ -141,6 +160,12 @@ fn a_hook_replaces_only_its_direction() {
             "<S> ConvertFrom<v1::Spec, S> for v2::Spec",
             "<S> ConvertFrom<v2::Spec, S> for v1::Spec"
         ]
+    );
+    assert!(
+        sandbox
+            .succeed(&["explain"])
+            .stdout
+            .contains("generated only from_peer")
     );
 }
 
