@@ -43,8 +43,8 @@ pub enum Gap {
     Variant(Side, String),
     /// An own field whose absence meets this non-optional type.
     Absent(FieldPath, Ty),
-    /// An own field in which these two types meet and do not convert.
-    Mismatch(FieldPath, Pair<Ty>),
+    /// An own field in which these two types meet and do not convert, and a rule that would.
+    Mismatch(FieldPath, Pair<Ty>, Option<Key>),
 }
 
 impl Problem {

@@ -213,6 +213,9 @@ impl Display for Summary {
                 .collect::<Vec<String>>()
                 .join(", ")
         };
+        if self.written.is_empty() && self.unchanged.is_empty() {
+            return f.write_str("the rules are sound; the build script writes the output");
+        }
         if self.written.is_empty() {
             f.write_str("up to date")?;
         } else {

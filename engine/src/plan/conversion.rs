@@ -3,6 +3,7 @@
 use super::{HookScope, Impl, Planner};
 use crate::model::{Container, Head, Ty};
 use crate::problem::{Gap, Problem};
+use crate::rules::Key;
 use crate::side::{Direction, Pair, Side};
 use crate::suggest::rule_for_mismatch;
 use crate::syntax::{Code, FieldPath, Placed};
@@ -45,6 +46,8 @@ pub(super) struct Site<'a> {
     pub caller: &'a Impl,
     pub at: &'a FieldPath,
     pub shown: Placed<String>,
+    /// Its types, without their `Option`s.
+    pub types: Pair<Ty>,
 }
 
 impl Planner<'_> {
@@ -107,7 +110,7 @@ impl Planner<'_> {
             return each(family, None, self.adapt(site, &first, adapter));
         }
         let values = argument(types, 1);
-        if first.own != first.peer && values.own == values.peer {
+        if adapts_keys(types) {
             return each(
                 family,
                 Some(self.adapt(site, &first, adapter)),
@@ -259,10 +262,13 @@ impl Planner<'_> {
     }
 
     fn report_mismatch(&mut self, site: &Site<'_>, types: &Pair<Ty>) -> Conversion {
-        let mut problem = self
-            .no_conversion(&site.shown, types)
-            .gap(Gap::Mismatch(site.at.clone(), types.clone()));
-        if let Some(key) = rule_for_mismatch(self.catalog, site.at, types) {
+        let rule = rule_for_mismatch(self.catalog, site.at, types).filter(|key| match key {
+            Key::With(_) => adapted(&site.types) == *types,
+            _ => site.types == *types,
+        });
+        let gap = Gap::Mismatch(site.at.clone(), types.clone(), rule.clone());
+        let mut problem = self.no_conversion(&site.shown, types).gap(gap);
+        if let Some(key) = rule {
             let problem = problem.paste("to convert it, add", site.at, key);
             self.problems.push(problem.help(
                 "or name an adapter of your own in `with`, or write a hook for the two types",
@@ -332,6 +338,21 @@ pub(crate) fn list_against_map(types: &Pair<Ty>) -> Option<Side> {
     Side::BOTH
         .into_iter()
         .find(|&side| has(side, Container::Vec) && has(side.other(), Container::BTreeMap))
+}
+
+/// An adapter gets a map's keys only if nothing else differs.
+fn adapts_keys(maps: &Pair<Ty>) -> bool {
+    let (keys, values) = (argument(maps, 0), argument(maps, 1));
+    keys.own != keys.peer && values.own == values.peer
+}
+
+/// The types that an adapter on a field of these types would get.
+fn adapted(types: &Pair<Ty>) -> Pair<Ty> {
+    match shared_family(types) {
+        Some(Container::BTreeMap) if !adapts_keys(types) => adapted(&argument(types, 1)),
+        Some(_) => adapted(&argument(types, 0)),
+        None => types.clone(),
+    }
 }
 
 fn shared_family(types: &Pair<Ty>) -> Option<Container> {

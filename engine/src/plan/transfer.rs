@@ -69,6 +69,14 @@ impl Planner<'_> {
             let site = Site {
                 caller,
                 at: &at,
+                types: Pair::from_fn(|side| {
+                    pairing
+                        .node(link, side)
+                        .field
+                        .ty
+                        .without(Container::Option)
+                        .clone()
+                }),
                 shown: node
                     .field
                     .name

@@ -54,8 +54,8 @@ pub fn suggest(
     }
     for gap in gaps {
         let (at, keys) = match gap {
-            Gap::Mismatch(at, types) => {
-                found.extend(rule_for_mismatch(catalog, at, types).map(|key| guess(at, key)));
+            Gap::Mismatch(at, _, rule) => {
+                found.extend(rule.clone().map(|key| guess(at, key)));
                 continue;
             }
             Gap::Variant(side, name) => {
@@ -63,7 +63,7 @@ pub fn suggest(
                 found.extend(to.map(|to| guess(&name.as_str().into(), Key::fallback(*side, to))));
                 continue;
             }
-            Gap::Absent(at, ty) if takes_absence(catalog, gaps, at, ty) => continue,
+            Gap::Absent(at, ty) if takes_absence(gaps, at, ty) => continue,
             Gap::Absent(at, ty) if catalog.has_default(ty) => (at, vec![default_for(ty)]),
             Gap::Absent(at, _) => (at, vec![Key::Required]),
             Gap::Field(side, at, ty) => (at, opt_out(catalog, *side, ty)),
@@ -84,12 +84,12 @@ pub(crate) fn default_for(ty: &Ty) -> Key {
 }
 
 /// Whether `First` will meet this list, and make `None` an empty one and back.
-fn takes_absence(catalog: &mut dyn Catalog, gaps: &[Gap], at: &FieldPath, list: &Ty) -> bool {
+fn takes_absence(gaps: &[Gap], at: &FieldPath, list: &Ty) -> bool {
     list.inside(Container::Vec).is_some()
         && gaps.iter().any(|gap| {
-            matches!(gap, Gap::Mismatch(path, types) if path == at
+            matches!(gap, Gap::Mismatch(path, types, Some(rule)) if path == at
                 && Side::BOTH.iter().any(|&side| types[side] == *list)
-                && rule_for_mismatch(catalog, at, types) == Some(shipped("First")))
+                && *rule == shipped("First"))
         })
 }
 

@@ -100,12 +100,14 @@ impl Candidate {
             })
     }
 
-    /// Whether a field may have moved into or out of a struct, and kept a word of its name.
+    /// Whether a field may have moved into or out of a struct, and kept a word of its name;
+    /// or a newtype's field may have gained a name.
     fn is_hinted(&self) -> bool {
         let Pair { own, peer } = &self.paths;
-        self.fit == Fit::Identical
-            && (own.len() == 1) != (peer.len() == 1)
-            && share_a_stem(&telling_name(own), &telling_name(peer))
+        let has_moved = (own.len() == 1) != (peer.len() == 1)
+            && share_a_stem(&telling_name(own), &telling_name(peer));
+        let is_named_now = own.len() == peer.len() && (own.name() == "0") != (peer.name() == "0");
+        self.fit == Fit::Identical && (has_moved || is_named_now)
     }
 
     fn score(&self, likeness: usize) -> usize {

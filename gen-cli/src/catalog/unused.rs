@@ -248,7 +248,7 @@ impl Review<'_, '_, '_> {
                 Gap::Absent(_, ty) if ty.head == Head::Unseen => return true,
                 Gap::Field(side, at, _) => (*side, at.clone()),
                 Gap::Variant(side, name) => (*side, name.as_str().into()),
-                Gap::Absent(at, _) | Gap::Mismatch(at, _) => (Side::Own, at.clone()),
+                Gap::Absent(at, _) | Gap::Mismatch(at, ..) => (Side::Own, at.clone()),
             };
             self.meant.iter().any(|(own, meant_side, at)| {
                 *own == types.own.head

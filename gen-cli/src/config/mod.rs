@@ -51,10 +51,17 @@ pub fn read(text: &str, file: usize, problems: &mut Problems) -> Config {
             file,
             extent: Extent::Bytes(span.start, span.end),
         });
-        problems.push(Problem::at(
+        let mut problem = Problem::at(
             place,
             format!("this is not valid TOML: {}", error.message()),
-        ));
+        );
+        if let Some(pasted) = error.span().and_then(|span| lookalike(text, span.start)) {
+            let code = u32::from(pasted);
+            problem = problem.help(format!(
+                "this line has U+{code:04X}, which only looks like a space or a quote"
+            ));
+        }
+        problems.push(problem);
         return config;
     }
     let mut reader = Reader {
@@ -78,6 +85,16 @@ pub fn read(text: &str, file: usize, problems: &mut Problems) -> Config {
         problems.push(Problem::at(start, "there is no `[[convert]]` table").help(EXAMPLE));
     }
     config
+}
+
+/// What a word processor or a web page may have put in the line at `offset`.
+fn lookalike(text: &str, offset: usize) -> Option<char> {
+    let start = text
+        .get(..offset)?
+        .rfind('\n')
+        .map_or(0, |newline| newline + 1);
+    let mut line = text[start..].lines().next()?.chars();
+    line.find(|c| !c.is_ascii() && (c.is_whitespace() || matches!(c, '\u{2018}'..='\u{201f}')))
 }
 
 impl Config {

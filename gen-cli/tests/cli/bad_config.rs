@@ -20,6 +20,16 @@ fn broken_toml_is_one_error() {
 }
 
 #[test]
+fn a_pasted_space_is_named() {
+    let sandbox = api(
+        "pub struct Spec { pub size: u32 }",
+        "pub struct Spec { pub size: u32 }",
+    )
+    .config("only =\u{a0}'to_peer'");
+    assert_snapshot!(sandbox.refusal());
+}
+
+#[test]
 fn an_empty_file_is_shown_an_example() {
     let sandbox = api(
         "pub struct Spec { pub size: u32 }",

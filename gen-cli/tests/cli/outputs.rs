@@ -150,6 +150,10 @@ fn an_included_output_keeps_its_names_to_itself() {
         include!("../out/generated.rs");
         "#,
     );
+    assert_eq!(
+        sandbox.succeed(&["check"]).stderr,
+        "the rules are sound; the build script writes the output\n"
+    );
     sandbox.succeed(&["--out-dir", "out"]);
     sandbox.lint();
 }

@@ -103,6 +103,37 @@ fn a_renamed_struct_keeps_a_field_whose_name_is_also_at_the_top() {
 }
 
 #[test]
+fn an_adapter_is_suggested_only_where_it_would_apply() {
+    let sandbox = api(
+        "
+        use std::collections::BTreeMap;
+        pub struct Spec { pub a: Box<i64>, pub b: Vec<Option<i64>>, pub c: BTreeMap<i64, Zone> }
+        pub struct Zone;
+        ",
+        "
+        use std::collections::BTreeMap;
+        pub struct Spec { pub a: i32, pub b: Vec<i32>, pub c: BTreeMap<i32, Zone> }
+        pub struct Zone;
+        ",
+    );
+    let suggestion = accept(&sandbox);
+    assert!(
+        suggestion.contains("Needs a hook") && !suggestion.contains("Checked"),
+        "{suggestion}"
+    );
+}
+
+#[test]
+fn a_newtypes_field_may_gain_a_name() {
+    let sandbox = api(
+        "pub struct Size(pub u32);",
+        "pub struct Size { pub bytes: u32 }",
+    );
+    accept(&sandbox);
+    assert!(sandbox.generate().contains("bytes: value"));
+}
+
+#[test]
 fn pairs_with_the_same_rules_share_a_table() {
     let sandbox = api(
         "

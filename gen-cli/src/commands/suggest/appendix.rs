@@ -167,7 +167,7 @@ pub fn remarks(planned: &[Planned]) -> String {
     let (mut text, mut hooks) = (String::new(), HashSet::new());
     for problem in planned.iter().flat_map(|planned| &planned.problems) {
         let hook = problem.gaps.iter().find_map(|gap| match gap {
-            Gap::Mismatch(_, types) => Some(types),
+            Gap::Mismatch(_, types, _) => Some(types),
             _ => None,
         });
         let (label, help) = match hook {
