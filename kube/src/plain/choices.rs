@@ -89,7 +89,9 @@ impl Choice {
     /// What to try after this was refused.
     pub(super) fn next(self, cause: Cause) -> Option<Self> {
         match (self, cause) {
-            (Self::Declared(_), _) => None,
+            (Self::Declared(_), Cause::Conversion) => None,
+            // It was declared for another version, where the field has another type.
+            (Self::Declared(_), _) => Some(Self::FIRST),
             (Self::Variant(names, count), _) => {
                 (count + 1 < 3 * names.len()).then_some(Self::Variant(names, count + 1))
             }

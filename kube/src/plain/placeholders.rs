@@ -13,7 +13,8 @@ use crate::path::{self, Step};
 /// Each missing field costs a few attempts, however many list items lack it.
 const MAX_ATTEMPTS: usize = 500;
 
-const LARGE_ARENA: usize = 1 << 20;
+/// Failed attempts pile up in the arena, so those for a larger object are rehearsed in another.
+const SMALL_OBJECT: usize = 16 * 1024;
 
 #[derive(Default)]
 pub(super) struct Placeholders {
@@ -44,11 +45,10 @@ impl Placeholders {
         arena: &'a Bump,
     ) -> Result<Twins<'a>, Fault> {
         let mut scratch = Bump::new();
+        let is_small = object.text_len() <= SMALL_OBJECT;
         loop {
-            // Failed attempts pile up in the arena, so once that is large they are rehearsed.
             scratch.reset();
-            let may_succeed = arena.allocated_bytes() < LARGE_ARENA
-                || self.attempt(hop, object, &scratch)?.is_some();
+            let may_succeed = is_small || self.attempt(hop, object, &scratch)?.is_some();
             if may_succeed && let Some(twins) = self.attempt(hop, object, arena)? {
                 return Ok(twins);
             }
@@ -71,13 +71,12 @@ impl Placeholders {
         for twin in 0..2 {
             twins.filled = parents_first.iter().fold(object, |object, gap| {
                 let value = gap.choice.value(twin, hop.context.declared, arena);
-                Filler {
+                let filler = Filler {
                     value,
                     budget,
                     arena,
-                }
-                .fill(Some(object), &gap.place)
-                .unwrap_or(object)
+                };
+                filler.fill(Some(object), &gap.place).unwrap_or(object)
             });
             budget.spend_on_converting(twins.filled);
             match hop.strict(twins.filled, arena) {
@@ -102,11 +101,8 @@ impl Placeholders {
         }
         if let Some(place) = self.new_gap(filled, &fault) {
             let keys = || place.iter().filter_map(|step| step.as_at().key());
-            let declared = hop
-                .context
-                .declared
-                .iter()
-                .position(|declared| declared.path.matches(keys()));
+            let mut declared = hop.context.declared.iter();
+            let declared = declared.position(|declared| declared.path.matches(keys()));
             let choice = declared.map_or(Choice::FIRST, Choice::Declared);
             self.gaps.push(Gap {
                 place,
@@ -116,6 +112,11 @@ impl Placeholders {
             return Ok(());
         }
 
+        self.change_suspects(object, fault)
+    }
+
+    /// Tries other values for the placeholders at or below the fault's place.
+    fn change_suspects(&mut self, object: Json<'_>, fault: Fault) -> Result<(), Fault> {
         let sent = value_at(object, fault.path()).filter(|value| !value.is_null());
         let is_suspect = |gap: &Gap| {
             let is_inside = gap.place.len() > fault.path().len();
@@ -142,7 +143,10 @@ impl Placeholders {
             return Ok(());
         }
         let place = path::spell(&self.gaps[latest].place);
-        Err(fault.with_note(&format!("the object lacks `{place}`; if the placeholder for that is at fault, declare one with `Kind::placeholders`")))
+        Err(fault.with_note(&format!(
+            "the object lacks `{place}`; if the placeholder for that is at fault, \
+             declare one with `Kind::placeholders`"
+        )))
     }
 
     fn try_another(&mut self, index: usize, cause: Cause) -> bool {

@@ -236,7 +236,8 @@ impl<'a> Stash<'a> {
             Overflow::Fail => Err(ConvertError::new(
                 ErrorKind::Overflow,
                 format_args!(
-                    "with the stash, the annotations take {size} bytes ({others} of them the object's own), and the limit is {limit}; \
+                    "with the stash, the annotations take {size} bytes ({others} of them the \
+                     object's own), and the limit is {limit}; \
                      the largest paths are {largest}; shorten those, or set `Overflow::DropLargest`",
                 ),
             )),

@@ -268,6 +268,12 @@ fn a_format_of_the_users_own_needs_declared_placeholders() {
 }
 
 #[test]
+fn declared_placeholders_do_not_hinder_a_version_with_another_type_there() {
+    let registry = registry_of(crate::fleet::kind().placeholders("spec.replicas", "one", "two"));
+    assert_nothing_is_made_up(&registry, &json!({"image": "a"}));
+}
+
+#[test]
 fn a_type_that_requires_a_name_converts_without_one() {
     #[derive(Serialize, Deserialize)]
     struct Named {
