@@ -295,7 +295,7 @@ impl<'w> Project<'w> {
     /// Fails if there are problems, here or in the source.
     pub fn fail_on(&mut self, problems: Vec<Problem>) -> Result<(), Error> {
         // What a broken file declares would be reported as missing at each use.
-        let mut all = self.index.broken_files.take();
+        let mut all = self.index.fatal_problems.take();
         if all.is_empty() {
             all.extend(self.index.problems.take().into_iter().chain(problems));
         }

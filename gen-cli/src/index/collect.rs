@@ -242,7 +242,7 @@ impl Collector<'_, '_> {
             );
             return self
                 .index
-                .broken_files
+                .fatal_problems
                 .push(problem.help("check its `#[path]`"));
         }
         let (id, krate) = (

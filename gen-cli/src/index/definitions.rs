@@ -11,7 +11,7 @@ use super::wire::Wire;
 use super::{Index, Site, TypeItem, cfg};
 
 /// Generic types can hold ever more instances of each other.
-const MAX_DEFINITIONS: usize = 200_000;
+const MAX_INSTANCES: usize = 1_000;
 
 impl Index<'_> {
     pub fn definition(&mut self, ty: &Ty) -> Option<Rc<Definition>> {
@@ -19,8 +19,15 @@ impl Index<'_> {
             return known.clone();
         }
         let item = self.type_item(ty)?;
-        if self.definitions.len() > MAX_DEFINITIONS {
-            self.problems.push(Problem::new(format!("the conversion reaches more than {MAX_DEFINITIONS} types")).help("name fewer `roots`, or write a hook for a generic type that holds other instances of itself"));
+        let instances = self.instances.entry(ty.head.clone()).or_default();
+        *instances += 1;
+        if *instances > MAX_INSTANCES {
+            let name = &item.syntax.ident;
+            let message =
+                format!("the conversion reaches more than {MAX_INSTANCES} instances of `{name}`");
+            let help = "a generic type that holds other instances of itself needs a hook";
+            self.fatal_problems
+                .push(Problem::at(item.place(), message).help(help));
             return None;
         }
         let definition = Some(Rc::new(self.define(ty, &item)));

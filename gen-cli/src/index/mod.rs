@@ -40,8 +40,8 @@ pub struct Index<'w> {
     pub sources: Sources,
     /// What is wrong with the source, as opposed to the rules.
     pub problems: Problems,
-    /// Why files could not be read or parsed.
-    pub broken_files: Problems,
+    /// Why types are missing altogether, which makes every other problem a likely consequence.
+    pub fatal_problems: Problems,
     /// Whether private fields count as visible, as they are to the derive that `explain` describes.
     pub sees_private_fields: bool,
     /// Files that this run generates, and so never reads.
@@ -54,6 +54,8 @@ pub struct Index<'w> {
     names: Names,
     paths: HashMap<Target, Option<Rc<[String]>>>,
     definitions: HashMap<Ty, Option<Rc<Definition>>>,
+    /// How many of the definitions each generic type has.
+    instances: HashMap<Head, usize>,
     /// What each alias stands for. Aliases of aliases would otherwise take exponential time.
     aliases: HashMap<(ItemId, Vec<Ty>), Ty>,
     aliases_in_progress: HashSet<ItemId>,
@@ -95,7 +97,7 @@ impl<'w> Index<'w> {
             workspace,
             sources,
             problems: Problems::default(),
-            broken_files: Problems::default(),
+            fatal_problems: Problems::default(),
             sees_private_fields: false,
             outputs,
             viewer: 0,
@@ -105,6 +107,7 @@ impl<'w> Index<'w> {
             names: Names::default(),
             paths: HashMap::new(),
             definitions: HashMap::new(),
+            instances: HashMap::new(),
             aliases: HashMap::new(),
             aliases_in_progress: HashSet::new(),
             impls: Impls::default(),
@@ -117,6 +120,7 @@ impl<'w> Index<'w> {
             self.viewer = module;
             self.paths.clear();
             self.definitions.clear();
+            self.instances.clear();
         }
     }
 

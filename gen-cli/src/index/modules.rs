@@ -184,11 +184,11 @@ impl Index<'_> {
             .help("create the file, or remove its `mod` line; gen-cli creates only its own outputs")
             .into()
         });
-        let file = self.broken_files.ok(file)?;
+        let file = self.fatal_problems.ok(file)?;
         let text = &self.sources.0[file].text;
         let is_generated = is_generated(text);
         let mut syntax = skim::file(text)
-            .map_err(|errors| self.broken_files.push_syn(file, errors))
+            .map_err(|errors| self.fatal_problems.push_syn(file, errors))
             .ok()?;
         let is_enabled = cfg::apply(
             &mut syntax.attrs,

@@ -134,6 +134,21 @@ fn a_generic_type_that_grows_without_end_is_refused() {
 }
 
 #[test]
+fn a_generic_type_that_branches_without_end_is_refused() {
+    let sandbox = api(
+        "
+        pub struct Spec(pub Tree<u8>);
+        pub struct Tree<T>(pub Vec<Tree<Vec<T>>>, pub Vec<Tree<Option<T>>>);
+        ",
+        "
+        pub struct Spec(pub Tree<u8>);
+        pub struct Tree<T>(pub Vec<Tree<Vec<T>>>, pub Vec<Tree<Option<T>>>);
+        ",
+    );
+    assert_snapshot!(sandbox.refusal());
+}
+
+#[test]
 fn source_past_the_limits_is_refused() {
     let sandbox = api(
         "pub struct Spec { pub size: Size, pub limit: Option<Size> }",
