@@ -74,6 +74,8 @@ fn what_go_refuses_is_an_error() {
         "9223372036854775808ns",
         "2562047h47m16.854775808s",
         "3000000h",
+        // Go wraps around here, and reads zero.
+        "9223372036854775808ns9223372036854775808ns",
         "99999999999999999999999s",
     ];
     for duration in table {

@@ -171,6 +171,7 @@ impl Expansion<'_> {
             #[automatically_derived]
             #[allow(deprecated, unused_variables, clippy::all, clippy::pedantic)]
             impl #parameters #runtime::#name<#source_type, #scope_type> for #target_type #bounds {
+                #[inline]
                 fn #method(#source: #source_type, #binding: &#scope_type) -> ::core::result::Result<Self, #runtime::Error> {
                     #prelude
                     #body

@@ -86,8 +86,8 @@ fn body(planned: &Impl, namer: &mut dyn Namer) -> TokenStream {
             let (pattern, statements, value) = writer.write(&source, &quote!(Self));
             return quote!(let #pattern = source; #statements Ok(#value));
         };
-        let names = variants.map(|name| ident(name, Span::call_site()));
-        let (from, to) = (&names[direction.source()], &names[direction.target()]);
+        let idents = variants.map(|name| ident(name, Span::call_site()));
+        let (from, to) = (&idents[direction.source()], &idents[direction.target()]);
         let (pattern, statements, value) =
             writer.write(&quote!(#source::#from), &quote!(Self::#to));
         arms.push(if statements.is_empty() {

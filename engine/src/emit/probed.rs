@@ -347,7 +347,7 @@ impl Writer<'_> {
         quote_spanned! {span=> {
             let #keyed = #runtime::probe::keyed(#slots);
             let #items = #keyed.items();
-            #keyed.run(#value, (#path, #key), |#item| &mut #item.#field, |#item| #convert)
+            #keyed.run(#value, (#path, #key), |#item| &mut #item.#field, |#item| ::core::result::Result::Ok(#convert?))
         }}
     }
 

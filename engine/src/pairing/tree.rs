@@ -130,10 +130,10 @@ impl Tree {
 
     /// The node's path in an error. A newtype's only field has no name of its own there.
     pub fn error_path(&self, id: NodeId, variant: Option<&str>) -> String {
-        let named = self.lineage(id).map(|id| &self.nodes[id]);
-        let named =
-            named.filter(|node| *node.field.name != "0" || self.children(node.parent).len() > 1);
-        let mut names: Vec<&str> = named
+        let steps = self.lineage(id).map(|id| &self.nodes[id]);
+        let steps =
+            steps.filter(|node| *node.field.name != "0" || self.children(node.parent).len() > 1);
+        let mut names: Vec<&str> = steps
             .map(|node| node.field.name.as_str())
             .chain(variant)
             .collect();

@@ -235,11 +235,11 @@ impl Planner<'_> {
         Some(Conversion::Call(types.clone(), scope))
     }
 
-    fn scope_arg(&self, site: &Site<'_>, callee: &HookScope) -> Option<ScopeArg> {
-        match (callee, &site.caller.scope) {
+    fn scope_arg(&self, site: &Site<'_>, needed: &HookScope) -> Option<ScopeArg> {
+        match (needed, &site.caller.scope) {
             (HookScope::Unit, _) | (HookScope::Any, None) => Some(ScopeArg::Unit),
-            (_, caller) if callee.serves(caller.as_ref()) => Some(ScopeArg::Passed),
-            _ => callee
+            (_, caller) if needed.serves(caller.as_ref()) => Some(ScopeArg::Passed),
+            _ => needed
                 .serves(Some(&self.request.declared_scope))
                 .then_some(ScopeArg::Declared),
         }

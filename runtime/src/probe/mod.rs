@@ -11,8 +11,10 @@
     clippy::missing_errors_doc,
     clippy::must_use_candidate,
     clippy::return_self_not_must_use,
+    clippy::type_complexity,
+    clippy::unnecessary_wraps,
     clippy::unused_self,
-    reason = "only derived code calls these, and they are methods for the sake of look-up"
+    reason = "only derived code calls these, and it calls all methods of one name alike"
 )]
 
 mod containers;

@@ -30,12 +30,11 @@ pub struct IntoBox;
 pub struct IntoSome;
 
 macro_rules! ways {
-    ($([$($params:tt)*] $way:ty: $source:ty => $target:ty = $run:expr;)*) => {$(
+    ($([$($params:tt)*] $way:ty: $source:ty => $target:ty = |$value:ident, $scope:pat_param| $run:expr;)*) => {$(
         impl<S, $($params)*> Way<$source, $target, S> for $way {
             #[inline]
-            fn run(source: $source, scope: &S) -> Result<$target, Error> {
-                let run: fn($source, &S) -> Result<$target, Error> = $run;
-                run(source, scope)
+            fn run($value: $source, $scope: &S) -> Result<$target, Error> {
+                $run
             }
         }
     )*};
@@ -43,9 +42,12 @@ macro_rules! ways {
 
 ways! {
     [A] Move: A => A = |source, _| Ok(source);
-    [A, B: ConvertFrom<A, S>] Hook: A => B = B::convert_from;
-    [A, B, With: Adapter<A, B, S>] ToPeer<With>: A => B = With::to_peer;
-    [A, B, With: Adapter<B, A, S>] FromPeer<With>: A => B = With::from_peer;
+    [A, B: ConvertFrom<A, S>] Hook: A => B =
+        |source, scope| B::convert_from(source, scope);
+    [A, B, With: Adapter<A, B, S>] ToPeer<With>: A => B =
+        |source, scope| With::to_peer(source, scope);
+    [A, B, With: Adapter<B, A, S>] FromPeer<With>: A => B =
+        |source, scope| With::from_peer(source, scope);
     [A, B, W: Way<A, B, ()>] Unscoped<W>: A => B = |source, _| W::run(source, &());
 
     [A, B, W: Way<A, B, S>] Around<Options, W>: Option<A> => Option<B> =

@@ -18,18 +18,22 @@ impl Comparison for Time {
         ours: impl Fn(A) -> B,
         by_hand: impl Fn(A) -> B,
     ) {
-        timed_ratio(name, 1.1, || batch(input, &ours), || batch(input, &by_hand));
+        timed_ratio(name, 1.1, batches(input, ours), batches(input, by_hand));
     }
 }
 
-/// The mean time of one conversion, without cloning its input or dropping its result.
-fn batch<A: Clone, B>(input: &A, convert: impl Fn(A) -> B) -> Duration {
-    let mut inputs: Vec<A> = (0..BATCH).map(|_| input.clone()).collect();
-    let mut outputs = Vec::with_capacity(inputs.len());
-    let start = Instant::now();
-    outputs.extend(black_box(&mut inputs).drain(..).map(convert));
-    black_box(&outputs);
-    start.elapsed() / BATCH
+/// Gives the mean time of one conversion, without cloning its input or dropping its result.
+fn batches<A: Clone, B>(input: &A, convert: impl Fn(A) -> B) -> impl FnMut() -> Duration {
+    // Kept between batches, so that no page fault is timed.
+    let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
+    move || {
+        outputs.clear();
+        inputs.extend((0..BATCH).map(|_| input.clone()));
+        let start = Instant::now();
+        outputs.extend(black_box(&mut inputs).drain(..).map(&convert));
+        black_box(&outputs);
+        start.elapsed() / BATCH
+    }
 }
 
 fn main() {

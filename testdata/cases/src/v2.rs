@@ -36,7 +36,6 @@ pub struct Pong {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Timers {
-    #[expect(clippy::vec_box, reason = "users have these")]
     pub boxed: Vec<Box<Millis>>,
     pub listed: Option<Vec<Millis>>,
     pub named: BTreeMap<String, Option<Millis>>,

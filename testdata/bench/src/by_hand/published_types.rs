@@ -114,6 +114,9 @@ fn status_up(status: old::MachineStatus) -> new::MachineStatus {
     let is_deprecated = status.conditions.is_some()
         || status.failure_reason.is_some()
         || status.failure_message.is_some();
+    let [bootstrap_ready, infrastructure_ready] =
+        [status.bootstrap_ready, status.infrastructure_ready]
+            .map(|ready| ready.filter(|&ready| ready));
     let v1beta1 = Some(new::MachineStatusDeprecatedV1beta1 {
         conditions: status.conditions,
         failure_message: status.failure_message,
@@ -126,9 +129,9 @@ fn status_up(status: old::MachineStatus) -> new::MachineStatus {
         deletion: status.deletion.map(upwards::deletion),
         deprecated: is_deprecated.then_some(new::MachineStatusDeprecated { v1beta1 }),
         failure_domain: None,
-        initialization: status.bootstrap_ready.or(status.infrastructure_ready).map(|_| new::MachineStatusInitialization {
-            bootstrap_data_secret_created: status.bootstrap_ready,
-            infrastructure_provisioned: status.infrastructure_ready,
+        initialization: bootstrap_ready.or(infrastructure_ready).map(|_| new::MachineStatusInitialization {
+            bootstrap_data_secret_created: bootstrap_ready,
+            infrastructure_provisioned: infrastructure_ready,
         }),
         last_updated: status.last_updated,
         node_info: status.node_info.map(upwards::node_info),
@@ -184,13 +187,13 @@ fn status_down(status: new::MachineStatus) -> old::MachineStatus {
     let initialization = status.initialization.unwrap_or_default();
     old::MachineStatus {
         addresses: status.addresses.map(downwards::addresses),
-        bootstrap_ready: initialization.bootstrap_data_secret_created,
+        bootstrap_ready: initialization.bootstrap_data_secret_created.filter(|&ready| ready),
         certificates_expiry_date: status.certificates_expiry_date,
         conditions: deprecated.conditions,
         deletion: status.deletion.map(downwards::deletion),
         failure_message: deprecated.failure_message,
         failure_reason: deprecated.failure_reason,
-        infrastructure_ready: initialization.infrastructure_provisioned,
+        infrastructure_ready: initialization.infrastructure_provisioned.filter(|&ready| ready),
         last_updated: status.last_updated,
         node_info: status.node_info.map(downwards::node_info),
         node_ref: status.node_ref.map(|to| node(to.name)),

@@ -47,7 +47,6 @@ pub struct Pong {
 #[derive(Clone, Debug, Default, PartialEq, Convert)]
 #[convert(peer = v2::Timers)]
 pub struct Timers {
-    #[expect(clippy::vec_box, reason = "users have these")]
     pub boxed: Vec<Box<Secs>>,
     pub listed: Option<Vec<Secs>>,
     pub named: BTreeMap<String, Option<Secs>>,

@@ -36,7 +36,6 @@ pub struct Pong {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Timers {
-    #[expect(clippy::vec_box, reason = "users have these")]
     pub boxed: Vec<Box<Secs>>,
     pub listed: Option<Vec<Secs>>,
     pub named: BTreeMap<String, Option<Secs>>,
