@@ -6,8 +6,13 @@ mod schema;
 
 use convgen::ConvertFrom;
 use convgen_kube::{Kind, Registry, Settings, SetupError};
-use kcr_cluster_x_k8s_io::v1beta1 as old;
-use kcr_cluster_x_k8s_io::v1beta2 as new;
+use kcr_cluster_x_k8s_io::v1beta1::{
+    clusterclasses::ClusterClass, clusters::Cluster, machinedeployments::MachineDeployment,
+    machinehealthchecks::MachineHealthCheck, machinepools::MachinePool, machines::Machine,
+    machinesets::MachineSet,
+};
+use kcr_cluster_x_k8s_io::v1beta2 as hub;
+use kube::Resource;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -19,45 +24,28 @@ pub use hooks::Hooks;
 ///
 /// If a kind is registered twice.
 pub fn registry() -> Result<Registry, SetupError> {
-    let settings = Settings::new().read_cluster_api_annotation(true);
-    Registry::with_settings(settings)?
-        .register(kind::<old::clusters::Cluster, new::clusters::Cluster>(
-            "Cluster",
-        ))?
-        .register(
-            kind::<old::clusterclasses::ClusterClass, new::clusterclasses::ClusterClass>(
-                "ClusterClass",
-            )
-            .list_keys("spec.workers.machineDeployments", &["class"])
-            .list_keys("spec.workers.machinePools", &["class"]),
-        )?
-        .register(kind::<old::machines::Machine, new::machines::Machine>(
-            "Machine",
-        ))?
-        .register(kind::<
-            old::machinesets::MachineSet,
-            new::machinesets::MachineSet,
-        >("MachineSet"))?
-        .register(kind::<
-            old::machinedeployments::MachineDeployment,
-            new::machinedeployments::MachineDeployment,
-        >("MachineDeployment"))?
-        .register(kind::<
-            old::machinepools::MachinePool,
-            new::machinepools::MachinePool,
-        >("MachinePool"))?
-        .register(kind::<
-            old::machinehealthchecks::MachineHealthCheck,
-            new::machinehealthchecks::MachineHealthCheck,
-        >("MachineHealthCheck"))
+    let class = kind::<ClusterClass, hub::clusterclasses::ClusterClass>()
+        .list_keys("spec.workers.machineDeployments", &["class"])
+        .list_keys("spec.workers.machinePools", &["class"]);
+    let deployment = kind::<MachineDeployment, hub::machinedeployments::MachineDeployment>();
+    let health_check = kind::<MachineHealthCheck, hub::machinehealthchecks::MachineHealthCheck>();
+    Registry::with_settings(Settings::new().read_cluster_api_annotation(true))?
+        .register(kind::<Cluster, hub::clusters::Cluster>())?
+        .register(class)?
+        .register(kind::<Machine, hub::machines::Machine>())?
+        .register(kind::<MachineSet, hub::machinesets::MachineSet>())?
+        .register(deployment)?
+        .register(kind::<MachinePool, hub::machinepools::MachinePool>())?
+        .register(health_check)
 }
 
-fn kind<Old, New>(name: &str) -> Kind<New, Hooks>
+fn kind<Old, Hub>() -> Kind<Hub, Hooks>
 where
-    Old: Serialize + DeserializeOwned + ConvertFrom<New, Hooks> + 'static,
-    New: Serialize + DeserializeOwned + ConvertFrom<Old, Hooks> + 'static,
+    Old: Serialize + DeserializeOwned + ConvertFrom<Hub, Hooks> + 'static,
+    Hub: Serialize + DeserializeOwned + ConvertFrom<Old, Hooks> + 'static,
+    Hub: Resource<DynamicType = ()>,
 {
-    Kind::hub::<New>("cluster.x-k8s.io", name, "v1beta2")
+    Kind::hub::<Hub>(Hub::group(&()), Hub::kind(&()), "v1beta2")
         .scope(|metadata| Hooks {
             namespace: metadata.namespace().map(str::to_owned),
         })
