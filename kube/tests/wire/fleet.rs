@@ -216,7 +216,7 @@ impl ConvertFrom<v2::Spec> for v1::Spec {
                     .at_index(index)
                     .at_field("node_pools")
             })?;
-            Ok(v1::Pool {
+            Ok::<_, Error>(v1::Pool {
                 name: new.name,
                 class: new.class,
                 size,

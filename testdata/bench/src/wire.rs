@@ -60,7 +60,7 @@ impl Review {
         let mut machine = sample(version);
         match version {
             "v1beta1" => {
-                machine["spec"]["infrastructureRef"]["uid"] = machine["metadata"]["uid"].clone()
+                machine["spec"]["infrastructureRef"]["uid"] = machine["metadata"]["uid"].clone();
             }
             _ => machine["spec"]["minReadySeconds"] = json!(30),
         }
