@@ -1,4 +1,3 @@
-use std::convert::Infallible;
 use std::fmt::{self, Debug, Display, Formatter};
 
 /// Why a value did not convert, and where it is in the source.
@@ -101,12 +100,6 @@ impl Debug for Error {
 }
 
 impl std::error::Error for Error {}
-
-impl From<Infallible> for Error {
-    fn from(never: Infallible) -> Self {
-        match never {}
-    }
-}
 
 /// Adds a field's name to the error of a result.
 ///

@@ -3,28 +3,24 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::marker::PhantomData;
 
-use super::search::{Found, Identical, Mode, Plain, Unchanged};
-use super::ways::{Around, Boxes, Deques, Lists, Maps, Move, Options, Sets};
+use super::search::{Found, Identical, Mode, Plain};
+use super::ways::{Around, Boxes, Deques, Lists, Maps, Options, Sets};
 
 /// What to do once the way `W` of the present pair is known.
 pub trait Then {
     type Next<W>: Default;
-    /// What to do if the pair is one type.
-    type Same: Default;
 }
 
 pub struct Finish;
 
 impl Then for Finish {
     type Next<W> = Found<W>;
-    type Same = Unchanged;
 }
 
 pub struct Inside<Layer, T>(PhantomData<(Layer, T)>);
 
 impl<Layer, T: Then> Then for Inside<Layer, T> {
     type Next<W> = T::Next<Around<Layer, W>>;
-    type Same = Self::Next<Move>;
 }
 
 /// After a map's keys come its values.
@@ -32,7 +28,6 @@ pub struct Values<K, V, W, M, T>(PhantomData<(K, V, W, M, T)>);
 
 impl<K, V, W, M: Mode, T: Then> Then for Values<K, V, W, M, T> {
     type Next<KeyWay> = M::Probe<V, W, Inside<Maps<KeyWay, K, V>, T>>;
-    type Same = Self::Next<Move>;
 }
 
 /// A container that can become `Target` by converting what it holds.

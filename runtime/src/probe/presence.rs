@@ -3,7 +3,6 @@
 //! Derived code carries every such value as an `Option`, and works out in types whether it is
 //! sure to be `Some`, so that `None` meeting a non-optional field is a build error.
 
-use std::convert::Infallible;
 use std::marker::PhantomData;
 
 use super::{Slot, ladder};
@@ -152,7 +151,7 @@ impl<T> Optional<T> {
     }
 
     #[inline]
-    pub fn settle<F>(&self, value: Option<T>, _: F) -> Result<Option<T>, Infallible> {
+    pub fn settle<F>(&self, value: Option<T>, _: F) -> Result<Option<T>, Error> {
         Ok(value)
     }
 }

@@ -1,12 +1,11 @@
 //! The order in which ways are tried. The CLI's planner keeps the same order.
 
-use std::convert::Infallible;
 use std::marker::PhantomData;
 
 use super::containers::{Finish, Inside, Shares, Then, Values};
-use super::ways::{Hook, IntoBox, IntoSome, OutOfBox, Unscoped, Way};
+use super::ways::{Hook, IntoBox, IntoSome, Move, OutOfBox, Unscoped, Way};
 use super::{Slot, ladder};
-use crate::each::Map;
+use crate::each::{self, Map};
 use crate::{At, ConvertFrom, Error};
 
 /// Starts the search for a field without an adapter.
@@ -55,7 +54,7 @@ macro_rules! steps {
 }
 
 steps! {
-    [A, M] Identical<A, A, M, T> => T::Same;
+    [A, M] Identical<A, A, M, T> => T::Next<Move>;
     [A, B: ConvertFrom<A, S>, S] Hooked<A, B, Plain<S>, T> => T::Next<Hook>;
     [A, B: ConvertFrom<A>, M] HookedUnscoped<A, B, M, T> => T::Next<Unscoped<Hook>>;
     [A: Shares<B>, B, M: Mode] Shared<A, B, M, T> => A::Probe<M, T>;
@@ -149,24 +148,7 @@ impl Stuck {
     }
 }
 
-/// The end of the search for a field that is moved. With no room for an error in its result, the
-/// value is not copied on its way through.
-#[derive(Default)]
-pub struct Unchanged;
-
-impl Unchanged {
-    #[inline]
-    pub fn step(self) -> Self {
-        self
-    }
-
-    #[inline]
-    pub fn run<A, S>(self, source: A, _: &S, _: &'static str) -> Result<A, Infallible> {
-        Ok(source)
-    }
-}
-
-/// The end of any other search.
+/// The end of a search.
 pub struct Found<W>(PhantomData<fn() -> W>);
 
 impl<W> Default for Found<W> {
@@ -200,11 +182,11 @@ impl<W> Found<W> {
 impl<B> Slot<B> {
     /// Converts a value that may be absent to this slot's type.
     #[inline]
-    pub fn each<A, E>(
+    pub fn each<A>(
         self,
         source: Option<A>,
-        convert: impl FnOnce(A) -> Result<B, E>,
-    ) -> Result<Option<B>, E> {
-        source.map(convert).transpose()
+        convert: impl FnOnce(A) -> Result<B, Error>,
+    ) -> Result<Option<B>, Error> {
+        each::option(source, convert)
     }
 }

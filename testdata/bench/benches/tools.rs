@@ -30,7 +30,7 @@ fn seven_kinds() {
         cargo(
             &dir,
             "metadata --format-version 1 --filter-platform host-tuple",
-        )
+        );
     };
     time_ratio(
         "time, against the call that gen-cli makes",

@@ -127,7 +127,7 @@ impl Writer<'_> {
         quote_spanned! {span=> {
             let #keyed = #runtime::probe::keyed(#slots);
             let #items = #keyed.items();
-            #keyed.run(#value, (#path, #key), |#item| &mut #item.#field, |#item| ::core::result::Result::Ok(#convert?))
+            #keyed.run(#value, (#path, #key), |#item| &mut #item.#field, |#item| #convert)
         }}
     }
 
