@@ -7,12 +7,14 @@ mod logged;
 mod serve;
 
 use std::fmt::Write as _;
-use std::io::{self, Write as _};
+use std::io::{self, IsTerminal, Write as _};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::Registry;
+use crate::manifest::{self, Document};
 
 /// How a command ends. Each line of an error that is not indented is printed as one error.
 pub(crate) type Outcome = Result<(), Box<dyn std::error::Error>>;
@@ -92,6 +94,14 @@ pub(crate) fn print(text: &str) -> Outcome {
         }
         _ => Ok(()),
     }
+}
+
+/// The documents of a file, or of standard input for `-`.
+fn read(file: &Path) -> Result<Vec<Document>, String> {
+    if file == Path::new("-") && io::stdin().is_terminal() {
+        warn("reading from the terminal; name a FILE to read that instead");
+    }
+    manifest::read(file)
 }
 
 /// Writes a warning to standard error.

@@ -1,13 +1,12 @@
 //! The `convert` command.
 
 use std::collections::BTreeSet;
-use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use serde_json::Value;
 
 use super::logged::Logged;
-use super::{Outcome, print, warn};
+use super::{Outcome, print, read, warn};
 use crate::manifest::{self, Document, Format};
 use crate::{RegisteredKind, Registry};
 
@@ -39,10 +38,7 @@ impl Convert {
         let mut converter = Converter::new(registry, &self.to, self.no_stash)?;
         let mut output = Vec::new();
         for file in &self.files {
-            if file.as_os_str() == "-" && std::io::stdin().is_terminal() {
-                warn("reading from the terminal; name a FILE to read that instead");
-            }
-            match manifest::read(file) {
+            match read(file) {
                 Ok(mut documents) => {
                     if documents.iter().all(|document| document.value.is_null()) {
                         converter

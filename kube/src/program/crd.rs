@@ -1,13 +1,12 @@
 //! The `crd` command.
 
-use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 
-use super::{Outcome, print, warn};
+use super::{Outcome, print, read, warn};
 use crate::Registry;
 use crate::manifest::{self, Format};
 
@@ -70,10 +69,7 @@ impl Crd {
         };
         let mut documents = Vec::new();
         for file in &self.files {
-            if file.as_os_str() == "-" && std::io::stdin().is_terminal() {
-                warn("reading from the terminal; name a FILE to read that instead");
-            }
-            documents.extend(manifest::read(file)?);
+            documents.extend(read(file)?);
         }
         for document in &mut documents {
             editor.warnings.append(&mut document.warnings);
