@@ -280,6 +280,7 @@ impl<'a> Writer<'a> {
     /// Converts a link's value. One that decides whether its parent is built gets a variable first.
     fn carry(&mut self, link: usize) -> Carried {
         let Transfer {
+            refills_source,
             conversion,
             yields_option,
             omits_empty,
@@ -290,7 +291,11 @@ impl<'a> Writer<'a> {
         let Expression {
             mut tokens,
             is_result,
-        } = if may_be_absent {
+        } = if may_be_absent && *refills_source {
+            may_be_absent = false;
+            self.expressions
+                .convert(conversion, &quote!(#local.unwrap_or_default()))
+        } else if may_be_absent {
             self.expressions.each(Container::Option, conversion, &local)
         } else {
             self.expressions.convert(conversion, &local)

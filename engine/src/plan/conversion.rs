@@ -167,9 +167,10 @@ impl Planner<'_> {
         }
         if !self.list_keys.contains_key(&items) {
             self.list_keys
-                .insert(items.clone(), (list, (**key).to_owned()));
-            self.missed_a_key |= self.state(&items).pairing.is_some();
+                .insert(items.clone(), Some((list, (**key).to_owned())));
+            self.must_replan |= self.state(&items).pairing.is_some();
         }
+        self.state(&items).keyed_uses += 1;
         Conversion::Keyed {
             list,
             key: (**key).to_owned(),
@@ -225,6 +226,7 @@ impl Planner<'_> {
             return None;
         }
         state.first_use.get_or_insert_with(|| site.shown.clone());
+        state.uses += 1;
         let scope = state.scope.clone().map_or(HookScope::Any, HookScope::Named);
         self.enqueue(types, direction);
         let scope = self.scope_arg(site, &scope).unwrap_or_else(|| {

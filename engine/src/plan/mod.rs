@@ -60,7 +60,7 @@ pub struct Impl {
 
 /// Plans the roots and every pair that they reach.
 pub fn plan(request: &Request, catalog: &mut dyn Catalog, problems: &mut Problems) -> Plan {
-    // A list's item can be planned before the `key` rule that fills one of its fields is met.
+    // Which fields `key` fills is known only once every use of their type has been met.
     let mut list_keys = HashMap::new();
     loop {
         let mut planner = Planner {
@@ -71,10 +71,11 @@ pub fn plan(request: &Request, catalog: &mut dyn Catalog, problems: &mut Problem
             queue: VecDeque::new(),
             queued: HashSet::new(),
             list_keys: &mut list_keys,
-            missed_a_key: false,
+            must_replan: false,
         };
         let (plan, found) = planner.run();
-        if !planner.missed_a_key {
+        planner.drop_shared_list_keys();
+        if !planner.must_replan {
             problems.extend(found);
             return plan;
         }
@@ -91,8 +92,9 @@ struct Planner<'a> {
     /// Each impl's source and target.
     queued: HashSet<(Ty, Ty)>,
     /// For the items of a keyed list, the side that has the list and the key's field.
-    list_keys: &'a mut HashMap<Pair<Ty>, (Side, String)>,
-    missed_a_key: bool,
+    /// Nothing for a pair that also occurs outside such lists.
+    list_keys: &'a mut HashMap<Pair<Ty>, Option<(Side, String)>>,
+    must_replan: bool,
 }
 
 struct PairState {
@@ -101,6 +103,9 @@ struct PairState {
     scope: Option<Ty>,
     /// The field in which the pair first occurs.
     first_use: Option<Placed<String>>,
+    /// How often it occurs in a field, and how often of those in a keyed list.
+    uses: usize,
+    keyed_uses: usize,
     pairing: Option<Rc<TypePairing>>,
 }
 
@@ -122,6 +127,19 @@ impl Planner<'_> {
         });
         let pairs = self.pairs.keys().cloned().collect();
         (Plan { impls, pairs }, problems)
+    }
+
+    /// Outside its list nothing would fill an item's key field, so there it needs a rule.
+    fn drop_shared_list_keys(&mut self) {
+        for (types, key) in self.list_keys.iter_mut() {
+            if self
+                .pairs
+                .get(types)
+                .is_some_and(|state| state.uses > state.keyed_uses)
+            {
+                self.must_replan |= key.take().is_some();
+            }
+        }
     }
 
     fn add_root(&mut self, root: &Placed<Pair<Ty>>) {
@@ -169,6 +187,8 @@ impl Planner<'_> {
                 rules: Rc::new(rules),
                 scope,
                 first_use: None,
+                uses: 0,
+                keyed_uses: 0,
 
                 pairing: None,
             }
@@ -244,6 +264,7 @@ impl Planner<'_> {
             list_key: self
                 .list_keys
                 .get(types)
+                .and_then(Option::as_ref)
                 .map(|(side, name)| (*side, name.as_str())),
         };
         let mut sight = CatalogSight {

@@ -27,6 +27,8 @@ pub struct ArmPlan {
 pub struct Transfer {
     /// Whether the source field's `Option` says if there is a value, and is not part of it.
     pub peels_source: bool,
+    /// Whether an absent source is converted as its `Default`.
+    pub refills_source: bool,
     pub conversion: Conversion,
     /// Whether the conversion itself gives the target's `Option`.
     pub yields_option: bool,
@@ -115,9 +117,10 @@ impl Planner<'_> {
         let must_peel = link.settings.fill().is_some() || link.settings.list_key().is_some();
 
         let is_wrapped = (optional.own || optional.peer) && declared.own != declared.peer;
-        let whole_hook = (is_wrapped && !must_peel && adapter.is_none())
-            .then(|| self.call_hook(site, &declared))
-            .flatten();
+        let whole_hook =
+            (is_wrapped && !pairing.peels_options(link, direction) && adapter.is_none())
+                .then(|| self.call_hook(site, &declared))
+                .flatten();
         let adapts_option = adapter.is_some() && !must_peel && optional.own != optional.peer;
         let is_boxed_option =
             |side: Side| !optional[side] && declared[side].without(Container::Box).is_option();
@@ -156,6 +159,7 @@ impl Planner<'_> {
         };
         Transfer {
             peels_source: peels && optional[direction.source()],
+            refills_source: !target_is_optional && link.settings.refills_source(),
             conversion,
             yields_option: !peels && target_is_optional,
             omits_empty,

@@ -86,6 +86,15 @@ impl Settings {
         })
     }
 
+    /// Whether absence stands for the value that `omit_empty` left out. That is the `Default` of the
+    /// optional side, which need not convert to the `Default` of the other.
+    pub fn refills_source(&self) -> bool {
+        self.has(&Key::OmitEmpty)
+            && !self
+                .keys()
+                .any(|key| matches!(**key, Key::Default(_) | Key::Required))
+    }
+
     pub fn fill(&self) -> Option<Placed<Fill>> {
         let stated = self.keys().find_map(|key| match &**key {
             Key::Default(None) => Some(key.place.with(Fill::Default)),
@@ -93,7 +102,7 @@ impl Settings {
             Key::Required => Some(key.place.with(Fill::Required)),
             _ => None,
         });
-        // What `omit_empty` left out one way is the `Default` the other way.
+
         let omitted = self.keys().find(|key| ***key == Key::OmitEmpty);
         stated.or_else(|| omitted.map(|key| key.place.with(Fill::Default)))
     }

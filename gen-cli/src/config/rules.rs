@@ -181,7 +181,7 @@ impl Reader<'_> {
     }
 
     fn number_default(&mut self, digits: &str, value: &Value<'_>) -> Option<Placed<Key>> {
-        let code = expression(digits.trim_start_matches('+'))
+        let code = expression(&grouped(digits.trim_start_matches('+')))
             .ok()
             .filter(|code| code.as_word().is_none());
         self.expect(
@@ -190,6 +190,18 @@ impl Reader<'_> {
             code.map(|code| Key::Default(Some(code))),
         )
     }
+}
+
+/// A long integer with the separators that clippy asks for, which the TOML parser drops.
+fn grouped(number: &str) -> String {
+    let digits = number.trim_start_matches('-');
+    let mut text = number.to_owned();
+    if digits.len() > 5 && digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        for from_the_end in (3..digits.len()).step_by(3) {
+            text.insert(number.len() - from_the_end, '_');
+        }
+    }
+    text
 }
 
 fn expression(text: &str) -> Result<Code, String> {

@@ -403,3 +403,21 @@ fn a_misspelled_new_name_of_a_variant_is_one_error() {
         .rules("Mode", r#"variants.Quick = { rename = "Fats" }"#);
     assert_snapshot!(sandbox.refusal());
 }
+
+#[test]
+fn a_key_settles_its_field_only_inside_its_list() {
+    let sandbox = api(
+        "
+        pub struct Spec { pub zones: std::collections::BTreeMap<String, Zone>, pub main: Zone }
+        pub struct Zone { pub weight: u8 }
+        ",
+        "
+        pub struct Spec { pub zones: Vec<Zone>, pub main: Zone }
+        pub struct Zone { pub name: String, pub weight: u8 }
+        ",
+    )
+    .rules("Spec", r#"fields.zones = { key = "name" }"#);
+    assert_snapshot!(sandbox.refusal());
+    let settled = sandbox.rules("Zone", r#"skip_peer = ["name"]"#);
+    assert!(settled.generate().contains("map_to_list"));
+}

@@ -49,7 +49,8 @@ impl No {
 #[diagnostic::on_unimplemented(
     message = "this field can be absent, but `{T}` needs a value",
     label = "it, or a struct around it, is optional in one version only",
-    note = "add `default`, `default = ...` or `required` to its rule"
+    note = "add `default`, `default = ...` or `required` to its rule",
+    note = "`default = ...` does not see an `Option` behind a type alias"
 )]
 pub trait Fill<T> {
     fn fill(self, value: Option<T>) -> Result<T, Error>;
@@ -151,6 +152,11 @@ impl<T> Optional<T> {
     }
 
     #[inline]
+    pub fn refill<A, F>(&self, source: Option<A>, _: F) -> Result<Option<A>, Error> {
+        Ok(source)
+    }
+
+    #[inline]
     pub fn settle<F>(&self, value: Option<T>, _: F) -> Result<Option<T>, Error> {
         Ok(value)
     }
@@ -170,6 +176,11 @@ impl<T> Mandatory<T> {
     #[inline]
     pub fn omit_empty(&self, value: Option<T>) -> Option<T> {
         value
+    }
+
+    #[inline]
+    pub fn refill<A, F: Fill<A>>(&self, source: Option<A>, fill: F) -> Result<Option<A>, Error> {
+        fill.fill(source).map(Some)
     }
 
     #[inline]

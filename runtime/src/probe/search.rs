@@ -116,7 +116,8 @@ impl<A, B, W, S, T> Unadapted<A, B, With<W, S>, T> {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` can be `None`, but `{B}` needs a value",
     label = "this field is optional in one version only",
-    note = "add `#[convert(default)]`, `#[convert(default = ...)]` or `#[convert(required)]`"
+    note = "add `#[convert(default)]`, `#[convert(default = ...)]` or `#[convert(required)]`",
+    note = "those apply to the field itself; an `Option` inside a container needs a hook"
 )]
 pub trait AlwaysPresent<B> {}
 

@@ -235,3 +235,15 @@ pub struct Probe {
     pub path: String,
     pub port: u16,
 }
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Switches {
+    pub disabled: Option<bool>,
+    pub group: Option<SwitchGroup>,
+    pub limit: i32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SwitchGroup {
+    pub hidden: bool,
+}

@@ -86,9 +86,17 @@ impl Writer<'_> {
                 Some(key) => self.keyed(link, &slots, &inner, &key),
                 None => self.convert(link, &slots, &inner, &path),
             };
-            quote_spanned! {span=> {
-                #target.0.each(#source.flatten(#value), |#inner| #convert)?
-            }}
+            let mut present = quote_spanned!(span=> #source.flatten(#value));
+            if link.settings.refills_source() {
+                let around = self
+                    .source()
+                    .lineage(from)
+                    .map(|id| self.variable("from", direction.source(), id));
+                let is_certain =
+                    quote_spanned!(span=> #runtime::probe::Yes #(.and(#around.is_mandatory()))*);
+                present = quote_spanned!(span=> #target.refill(#present, #is_certain.otherwise(#runtime::probe::OrDefault))?);
+            }
+            quote_spanned!(span=> #target.0.each(#present, |#inner| #convert)?)
         } else {
             let convert = self.convert(
                 link,

@@ -306,3 +306,14 @@ pub struct Probe {
     pub port: u16,
     pub period: Option<Secs>,
 }
+
+#[derive(Clone, Debug, Default, PartialEq, Convert)]
+#[convert(peer = v2::Switches, nested_peer(at = "group", ty = v2::SwitchGroup), skip_peer(limit = -1_000_000))]
+pub struct Switches {
+    #[convert(rename = "disabled", with = Negated, omit_empty)]
+    pub enabled: bool,
+    #[convert(rename = "group.hidden", with = Negated, omit_empty)]
+    pub shown: bool,
+    #[convert(skip, default = -1_000_000)]
+    pub limit: i32,
+}

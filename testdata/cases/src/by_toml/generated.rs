@@ -675,6 +675,38 @@ impl<S> ConvertFrom<v2::Status, S> for v1::Status {
     }
 }
 
+impl<S> ConvertFrom<v1::Switches, S> for v2::Switches {
+    fn convert_from(source: v1::Switches, _: &S) -> Result<Self, Error> {
+        let v1::Switches { enabled, shown, limit: _ } = source;
+        let shown = Some(Negated::to_peer(shown, &()).at("shown")?).omit_empty();
+        Ok(Self {
+            disabled: Some(Negated::to_peer(enabled, &()).at("enabled")?).omit_empty(),
+            group: if shown.is_some() {
+                Some(v2::SwitchGroup {
+                    hidden: shown.unwrap_or_default(),
+                })
+            } else {
+                None
+            },
+            limit: -1_000_000,
+        })
+    }
+}
+
+impl<S> ConvertFrom<v2::Switches, S> for v1::Switches {
+    fn convert_from(source: v2::Switches, _: &S) -> Result<Self, Error> {
+        let v2::Switches { disabled, group, limit: _ } = source;
+        let hidden = group.map(|v2::SwitchGroup { hidden }| hidden);
+        Ok(Self {
+            enabled: Negated::from_peer(disabled.unwrap_or_default(), &())
+                .at("disabled")?,
+            shown: Negated::from_peer(hidden.unwrap_or_default(), &())
+                .at("group.hidden")?,
+            limit: -1_000_000,
+        })
+    }
+}
+
 impl<S> ConvertFrom<v1::Timers, S> for v2::Timers {
     fn convert_from(source: v1::Timers, _: &S) -> Result<Self, Error> {
         let v1::Timers { boxed, listed, named, deadline } = source;

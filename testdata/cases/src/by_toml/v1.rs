@@ -222,3 +222,10 @@ pub struct Probe {
     pub port: u16,
     pub period: Option<Secs>,
 }
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Switches {
+    pub enabled: bool,
+    pub shown: bool,
+    pub limit: i32,
+}

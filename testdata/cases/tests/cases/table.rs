@@ -662,3 +662,33 @@ fn an_error_in_an_opened_struct_has_the_sources_path() {
         "template.grace: too long"
     );
 }
+
+#[test]
+fn an_omitted_value_returns_even_where_the_two_defaults_do_not_correspond() {
+    let limit = -1_000_000;
+    both_ways(
+        &v1::Switches {
+            enabled: true,
+            shown: true,
+            limit,
+        },
+        &v2::Switches {
+            disabled: None,
+            group: None,
+            limit,
+        },
+    );
+    let group = Some(v2::SwitchGroup { hidden: true });
+    both_ways(
+        &v1::Switches {
+            enabled: false,
+            shown: false,
+            limit,
+        },
+        &v2::Switches {
+            disabled: Some(true),
+            group,
+            limit,
+        },
+    );
+}
