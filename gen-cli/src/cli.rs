@@ -57,7 +57,7 @@ struct Target {
     /// Leave Cargo's default features off
     #[arg(long)]
     no_default_features: bool,
-    /// Put each output in this folder, in a form for `include!`, as a build script needs
+    /// Put each output in this folder, in a form for `include!`
     #[arg(long, value_name = "DIR")]
     out_dir: Option<PathBuf>,
 }
