@@ -280,7 +280,7 @@ impl<'a> Writer<'a> {
     /// Converts a link's value. One that decides whether its parent is built gets a variable first.
     fn carry(&mut self, link: usize) -> Carried {
         let Transfer {
-            refills_source,
+            landing,
             conversion,
             yields_option,
             omits_empty,
@@ -291,7 +291,7 @@ impl<'a> Writer<'a> {
         let Expression {
             mut tokens,
             is_result,
-        } = if may_be_absent && *refills_source {
+        } = if may_be_absent && matches!(landing, Landing::Refilled) {
             may_be_absent = false;
             self.expressions
                 .convert(conversion, &quote!(#local.unwrap_or_default()))
@@ -361,7 +361,7 @@ impl<'a> Writer<'a> {
         match (&self.plan.transfers[link].landing, may_be_absent) {
             (Landing::Optional, false) => quote!(Some(#tokens)),
             (Landing::Optional | Landing::Certain, _) | (_, false) => tokens,
-            (Landing::Default, true) => quote!(#tokens.unwrap_or_default()),
+            (Landing::Default | Landing::Refilled, true) => quote!(#tokens.unwrap_or_default()),
             (Landing::Value(value), true) => self.expressions.or_value(&tokens, value),
             (Landing::Required, true) => {
                 self.expressions.namer.runtime("Absence");

@@ -27,7 +27,10 @@ pub fn describe_rules(row: &mut Row, link: &Link, transfers: [Option<&Transfer>;
     }
     for (direction, transfer) in Direction::BOTH.into_iter().zip(transfers) {
         let Some(transfer) = transfer else { continue };
-        let filled = matches!(transfer.landing, Landing::Default | Landing::Value(_));
+        let filled = matches!(
+            transfer.landing,
+            Landing::Default | Landing::Refilled | Landing::Value(_)
+        );
         if filled && link.settings.fill().is_none() {
             row.rules.push("default".to_owned());
         }

@@ -27,8 +27,7 @@ pub struct ArmPlan {
 pub struct Transfer {
     /// Whether the source field's `Option` says if there is a value, and is not part of it.
     pub peels_source: bool,
-    /// Whether an absent source is converted as its `Default`.
-    pub refills_source: bool,
+
     pub conversion: Conversion,
     /// Whether the conversion itself gives the target's `Option`.
     pub yields_option: bool,
@@ -43,9 +42,21 @@ pub enum Landing {
     Optional,
     /// The value is there whenever the field's struct is built.
     Certain,
+    /// An absent source is converted as its own `Default`, which is what `omit_empty` left out.
+    Refilled,
     Default,
     Value(Value),
     Required,
+}
+
+impl Landing {
+    fn default_for(link: &Link) -> Self {
+        if link.settings.refills_source() {
+            Self::Refilled
+        } else {
+            Self::Default
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -153,13 +164,13 @@ impl Planner<'_> {
         let landing = if target_is_optional {
             Landing::Optional
         } else if omits_empty {
-            Landing::Default
+            Landing::default_for(link)
         } else {
             self.landing(site, pairing, link, peels)
         };
         Transfer {
             peels_source: peels && optional[direction.source()],
-            refills_source: !target_is_optional && link.settings.refills_source(),
+
             conversion,
             yields_option: !peels && target_is_optional,
             omits_empty,
@@ -198,7 +209,7 @@ impl Planner<'_> {
             return Landing::Required;
         };
         match &*fill {
-            Fill::Default => Landing::Default,
+            Fill::Default => Landing::default_for(link),
             Fill::Required => Landing::Required,
             Fill::Value(code) => Landing::Value(self.value(&fill.place.with(code.clone()), target)),
         }
