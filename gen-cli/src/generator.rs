@@ -10,6 +10,9 @@ use crate::project::Project;
 use crate::sources::shown;
 use crate::workspace::{Features, Workspace};
 
+/// Parsers recurse, and `skim` bounds their depth to what this stack holds.
+pub(crate) const STACK_BYTES: usize = 256 << 20;
+
 /// Generates this crate's conversions into `OUT_DIR`, from its build script.
 ///
 /// Each output takes the file name that `conversion.toml` gives it. Cargo is told to run the
@@ -175,8 +178,6 @@ impl Generator {
         &self,
         command: fn(&mut Project<'_>) -> Result<T, Error>,
     ) -> Result<Vec<T>, Error> {
-        // Parsers recurse, and `sources` bounds their depth to what this stack holds.
-        const STACK_BYTES: usize = 256 << 20;
         let run = || {
             let workspace = Workspace::load(self.dir.as_deref(), &self.features)?;
             let one = |dir: &Path| {

@@ -20,7 +20,7 @@ pub struct Table {
 
 pub fn tables(project: &mut Project<'_>) -> Result<Vec<Table>, Error> {
     let mut tables = Vec::new();
-    project.index.sees_private_fields = true;
+    project.index.is_explaining = true;
     for planned in project.plan_soundly(Purpose::Explain)? {
         project.view(planned.output);
         let (index, mut explainer) = (&mut project.index, Explainer::new(&planned.plan));

@@ -92,8 +92,12 @@ impl Index<'_> {
         let field = |(position, field): (usize, &syn::Field)| Field {
             name: Place::token(site.file, field_span(field)).with(field_name(field, position)),
             ty: self.lower(site, &field.ty),
-            wire_name: wire.field_path(field, fields.len()),
-            visible: self.sees_private_fields
+            wire_name: if self.is_explaining {
+                wire.field_path(field, fields.len())
+            } else {
+                String::new()
+            },
+            visible: self.is_explaining
                 || self.is_visible(self.visibility(site.module, &field.vis), self.viewer),
         };
         Record {

@@ -42,8 +42,8 @@ pub struct Index<'w> {
     pub problems: Problems,
     /// Why types are missing altogether, which makes every other problem a likely consequence.
     pub fatal_problems: Problems,
-    /// Whether private fields count as visible, as they are to the derive that `explain` describes.
-    pub sees_private_fields: bool,
+    /// Whether definitions are for `explain`, which needs JSON names and also shows private fields.
+    pub is_explaining: bool,
     /// Files that this run generates, and so never reads.
     outputs: Vec<PathBuf>,
     /// The module from which types must be visible.
@@ -98,7 +98,7 @@ impl<'w> Index<'w> {
             sources,
             problems: Problems::default(),
             fatal_problems: Problems::default(),
-            sees_private_fields: false,
+            is_explaining: false,
             outputs,
             viewer: 0,
             modules: Vec::new(),

@@ -1,6 +1,7 @@
 //! Turns plans into the text of a file, and guards the files that are not ours.
 
 mod imports;
+mod layout;
 
 use std::io::ErrorKind;
 use std::path::Path;
@@ -71,15 +72,14 @@ pub fn render(project: &mut Project<'_>, number: usize, conversions: &[&Planned]
         .iter()
         .flat_map(|planned| [planned.modules.own, planned.modules.peer]);
     let mut imports = Imports::new(index, output.module, versions, declared_scope);
-    let mut items = String::new();
-    for planned in conversions.iter().flat_map(|planned| &planned.plan.impls) {
-        match syn::parse2(emit::plain(planned, &mut imports)) {
-            Ok(file) => items.extend(["\n", &prettyplease::unparse(&file)]),
-            Err(error) => imports.report(Problem::new(format!(
-                "a rule's expression does not fit where it is used: {error}"
-            ))),
-        }
-    }
+    let impls = conversions.iter().flat_map(|planned| &planned.plan.impls);
+    let items = layout::pretty(impls.map(|planned| emit::plain(planned, &mut imports)));
+    let items = items.unwrap_or_else(|error| {
+        imports.report(Problem::new(format!(
+            "a rule's expression does not fit where it is used: {error}"
+        )));
+        String::new()
+    });
     let scope = if is_wanted || imports.uses_declared_scope {
         format!(
             "\n/// The scope of conversions between two types that this crate does not own.\n\

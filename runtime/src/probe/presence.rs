@@ -26,6 +26,11 @@ impl Yes {
     pub fn otherwise<F>(self, _: F) -> Require {
         Require("")
     }
+
+    #[inline]
+    pub fn or_refill<A>(self, source: Option<A>) -> Option<A> {
+        source
+    }
 }
 
 impl No {
@@ -42,6 +47,11 @@ impl No {
     #[inline]
     pub fn otherwise<F>(self, fill: F) -> F {
         fill
+    }
+
+    #[inline]
+    pub fn or_refill<A: Default>(self, source: Option<A>) -> Option<A> {
+        Some(source.unwrap_or_default())
     }
 }
 
@@ -152,8 +162,8 @@ impl<T> Optional<T> {
     }
 
     #[inline]
-    pub fn refill<A, F>(&self, source: Option<A>, _: F) -> Result<Option<A>, Error> {
-        Ok(source)
+    pub fn is_optional(&self) -> Yes {
+        Yes
     }
 
     #[inline]
@@ -179,8 +189,8 @@ impl<T> Mandatory<T> {
     }
 
     #[inline]
-    pub fn refill<A, F: Fill<A>>(&self, source: Option<A>, fill: F) -> Result<Option<A>, Error> {
-        fill.fill(source).map(Some)
+    pub fn is_optional(&self) -> No {
+        No
     }
 
     #[inline]

@@ -94,7 +94,7 @@ impl Writer<'_> {
                     .map(|id| self.variable("from", direction.source(), id));
                 let is_certain =
                     quote_spanned!(span=> #runtime::probe::Yes #(.and(#around.is_mandatory()))*);
-                present = quote_spanned!(span=> #target.refill(#present, #is_certain.otherwise(#runtime::probe::OrDefault))?);
+                present = quote_spanned!(span=> #target.is_optional().or(#is_certain).or_refill(#present));
             }
             quote_spanned!(span=> #target.0.each(#present, |#inner| #convert)?)
         } else {
