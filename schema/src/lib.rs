@@ -3,4 +3,5 @@
 //!
 //! This crate does no I/O, and serves only the convgen crates of the same release.
 
+pub mod crd;
 pub mod path;

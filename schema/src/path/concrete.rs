@@ -138,13 +138,15 @@ impl FromStr for Path {
     type Err = NotAPath;
 
     fn from_str(text: &str) -> Result<Self, NotAPath> {
-        let steps = syntax::parse(text)?.into_iter().map(|part| match part {
-            Part::Key(key) => Ok(Step::Key(key)),
-            Part::Index(index) => Ok(Step::Index(index)),
-            Part::AnyKey | Part::Glob(_) | Part::AnyItem | Part::AnyDepth => Err(NotAPath {
-                text: text.to_owned(),
-            }),
-        });
+        let steps = syntax::tokens(text)?
+            .into_iter()
+            .map(|token| match token.part {
+                Part::Key(key) => Ok(Step::Key(key)),
+                Part::Index(index) => Ok(Step::Index(index)),
+                Part::AnyKey | Part::Glob(_) | Part::AnyItem | Part::AnyDepth => {
+                    Err(NotAPath::new(text, "name one place, with no wildcard"))
+                }
+            });
         steps.collect()
     }
 }

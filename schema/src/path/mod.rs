@@ -1,6 +1,7 @@
 //! The one language of JSON paths.
 //!
-//! A [`Path`] is one place in one object. A [`Pattern`] is a path that may have wildcards.
+//! A [`Path`] is one place in one object. A [`Pattern`] is a path that may have wildcards, and a
+//! [`KeyPattern`] is one that passes over lists.
 //!
 //! | Written | [`Part`] | Matches |
 //! |---|---|---|
@@ -24,6 +25,7 @@
 //! ```
 
 mod concrete;
+mod keys;
 mod pattern;
 mod syntax;
 #[cfg(test)]
@@ -31,5 +33,6 @@ mod tests;
 mod wildcard;
 
 pub use concrete::{Path, Step};
+pub use keys::KeyPattern;
 pub use pattern::Pattern;
 pub use syntax::{NotAPath, Part, Quoted};

@@ -3,9 +3,9 @@
 use std::fmt::{self, Display, Formatter};
 use std::str::FromStr;
 
-use super::concrete::{Path, Step};
+use super::concrete::Path;
 use super::syntax::{self, NotAPath, Part};
-use super::wildcard::{self, Extent};
+use super::wildcard::{self, Extent, fits_step};
 
 /// A path that may have [wildcards](super), such as `spec.pools[].labels.*` or `**.*Timeout`.
 /// The root is written as no text at all.
@@ -59,43 +59,6 @@ impl Pattern {
     pub fn covers(&self, path: &Path) -> bool {
         wildcard::matches(&self.parts, path.steps().iter(), fits_step, Extent::Start)
     }
-
-    /// The pattern without its `[]` and `[2]`, for [`matches_keys`](Self::matches_keys).
-    #[must_use]
-    pub fn keys_only(mut self) -> Self {
-        self.parts
-            .retain(|part| !matches!(part, Part::AnyItem | Part::Index(_)));
-        self
-    }
-
-    /// Whether the pattern matches the path that has these keys and no other steps. It allocates nothing.
-    ///
-    /// ```
-    /// use convgen_schema::path::Pattern;
-    ///
-    /// let pattern = "**.pools[].disks".parse::<Pattern>()?.keys_only();
-    /// assert!(pattern.matches_keys(["spec", "pools", "disks"].into_iter()));
-    /// # Ok::<(), convgen_schema::path::NotAPath>(())
-    /// ```
-    pub fn matches_keys<'k>(&self, keys: impl Iterator<Item = &'k str> + Clone) -> bool {
-        wildcard::matches(&self.parts, keys, fits_key, Extent::Whole)
-    }
-}
-
-fn fits_step(part: &Part, step: &Step) -> bool {
-    match step {
-        Step::Key(key) => fits_key(part, key),
-        Step::Index(index) => *part == Part::AnyItem || *part == Part::Index(*index),
-    }
-}
-
-fn fits_key(part: &Part, key: &str) -> bool {
-    match part {
-        Part::Key(wanted) => wanted == key,
-        Part::AnyKey => true,
-        Part::Glob(glob) => wildcard::glob_matches(glob, key),
-        Part::Index(_) | Part::AnyItem | Part::AnyDepth => false,
-    }
 }
 
 impl FromIterator<Part> for Pattern {
@@ -109,7 +72,8 @@ impl FromStr for Pattern {
     type Err = NotAPath;
 
     fn from_str(text: &str) -> Result<Self, NotAPath> {
-        syntax::parse(text).map(|parts| Self { parts })
+        let tokens = syntax::tokens(text)?;
+        Ok(tokens.into_iter().map(|token| token.part).collect())
     }
 }
 

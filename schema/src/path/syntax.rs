@@ -22,34 +22,45 @@ pub enum Part {
 /// Text that is not in the [language of paths](super).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NotAPath {
-    pub(super) text: String,
+    text: String,
+    remedy: &'static str,
+}
+
+impl NotAPath {
+    pub(super) fn new(text: &str, remedy: &'static str) -> Self {
+        let text = text.to_owned();
+        Self { text, remedy }
+    }
 }
 
 impl Display for NotAPath {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            r#"{:?} is not a path; write one like spec.pools[].labels["a.b"]"#,
-            self.text
-        )
+        write!(f, "{:?} is not a path; {}", self.text, self.remedy)
     }
 }
 
 impl std::error::Error for NotAPath {}
 
-/// At least one part.
-pub(super) fn parse(text: &str) -> Result<Vec<Part>, NotAPath> {
-    let mut parts = Vec::new();
+/// A part, and the text that it was read from.
+pub(super) struct Token<'a> {
+    pub(super) part: Part,
+    pub(super) text: &'a str,
+}
+
+/// At least one token.
+pub(super) fn tokens(text: &str) -> Result<Vec<Token<'_>>, NotAPath> {
+    let mut tokens = Vec::new();
     let mut rest = text;
-    while !rest.is_empty() || parts.is_empty() {
-        let Some((part, after)) = next_part(rest, parts.is_empty()) else {
-            let text = text.to_owned();
-            return Err(NotAPath { text });
+    while !rest.is_empty() || tokens.is_empty() {
+        let Some((part, after)) = next_part(rest, tokens.is_empty()) else {
+            let remedy = r#"write one like spec.pools[].labels["a.b"]"#;
+            return Err(NotAPath::new(text, remedy));
         };
-        parts.push(part);
+        let text = &rest[..rest.len() - after.len()];
+        tokens.push(Token { part, text });
         rest = after;
     }
-    Ok(parts)
+    Ok(tokens)
 }
 
 /// The part that `text` starts with, and the text after it.

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use super::{Part, Path, Pattern, Step};
+use super::{KeyPattern, Part, Path, Pattern, Step};
 
 fn pattern(text: &str) -> Pattern {
     text.parse().unwrap()
@@ -169,5 +169,34 @@ fn only_a_value_that_is_there_is_replaced_or_removed() {
     for absent in ["b", "a[2]", "a.b", "[0]"] {
         assert_eq!(path(absent).replaced_in(&object, json!(3)), None);
         assert_eq!(path(absent).removed_from(&object), None);
+    }
+}
+
+#[test]
+fn a_key_pattern_passes_over_lists() {
+    let keys = ["spec", "pools", "a b"];
+    for (text, expected) in [
+        (r#"spec.pools["a b"]"#, true),
+        (r#"spec.pools[][*]["a b"][]"#, true),
+        ("spec.*.a*", true),
+        ("**.pools.**", true),
+        ("spec.*", false),
+        ("spec.pools.*.*", false),
+    ] {
+        let pattern: KeyPattern = text.parse().unwrap();
+        assert_eq!(pattern.matches(keys.into_iter()), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_key_pattern_refuses_a_likely_slip_with_its_remedy() {
+    for (text, remedy) in [
+        ("spec.pools[0].disks", "write [] in place of the index"),
+        ("[].spec", "start with a key"),
+        ("spec.a, spec.b", r#"spec["a b"]"#),
+        (r#"spec."a""#, r#"spec["a b"]"#),
+    ] {
+        let error = text.parse::<KeyPattern>().unwrap_err().to_string();
+        assert!(error.contains(remedy), "{error}");
     }
 }

@@ -5,6 +5,7 @@
 //! Only the latest wildcard ever takes more, since it can take whatever an earlier one could have.
 //! So the time is at most the pattern's length times the path's, however many wildcards there are.
 
+use super::concrete::Step;
 use super::syntax::Part;
 
 /// How much of a path a pattern must match.
@@ -47,7 +48,23 @@ pub(super) fn matches<Steps: Iterator + Clone>(
     }
 }
 
-pub(super) fn glob_matches(glob: &str, key: &str) -> bool {
+pub(super) fn fits_step(part: &Part, step: &Step) -> bool {
+    match step {
+        Step::Key(key) => fits_key(part, key),
+        Step::Index(index) => *part == Part::AnyItem || *part == Part::Index(*index),
+    }
+}
+
+pub(super) fn fits_key(part: &Part, key: &str) -> bool {
+    match part {
+        Part::Key(wanted) => wanted == key,
+        Part::AnyKey => true,
+        Part::Glob(glob) => glob_matches(glob, key),
+        Part::Index(_) | Part::AnyItem | Part::AnyDepth => false,
+    }
+}
+
+fn glob_matches(glob: &str, key: &str) -> bool {
     let mut pieces = glob.split('*');
     let first = pieces.next().unwrap_or_default();
     let Some(last) = pieces.next_back() else {
