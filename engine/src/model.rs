@@ -210,10 +210,25 @@ pub struct Field {
     pub name: Placed<String>,
     /// Its type.
     pub ty: Ty,
-    /// Its path in JSON, with its variant's tag; empty where serde writes its contents in its place.
-    pub wire_name: String,
+    /// Where it is in JSON.
+    pub json_keys: JsonKeys,
     /// Whether generated code may touch it.
     pub visible: bool,
+}
+
+/// Where serde writes a field, as the keys that lead there from the value that contains it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum JsonKeys {
+    /// At these keys, which include a variant's tag. A flattened or transparent field has none.
+    At(Vec<String>),
+    /// As one item of the array at these keys, as the fields of a tuple are.
+    ItemOf(Vec<String>),
+    /// At these keys, but by a function of the user's, so the keys inside it are unknown.
+    Custom(Vec<String>),
+    /// Nowhere.
+    Skipped,
+    /// The source does not tell.
+    Unknown,
 }
 
 impl Field {
@@ -222,7 +237,7 @@ impl Field {
         Self {
             name: place.with(name.to_owned()),
             ty,
-            wire_name: String::new(),
+            json_keys: JsonKeys::Unknown,
             visible: true,
         }
     }

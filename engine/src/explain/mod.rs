@@ -5,7 +5,7 @@ mod losses;
 use std::collections::HashMap;
 
 use self::losses::{ABSENCE, EMPTY_VALUE, adapter_loss, describe_rules};
-use crate::model::{Container, Ty};
+use crate::model::{Container, Field, JsonKeys, Ty};
 use crate::pairing::{Arm, NodeId, Role, Tree};
 use crate::plan::{Conversion, Impl, Plan, Transfer};
 use crate::rules::Key;
@@ -318,15 +318,13 @@ fn child(parent: &str, name: &str) -> String {
 }
 
 fn wire_path(parent: &str, tree: &Tree, id: NodeId) -> String {
-    let names: Vec<&str> = tree
-        .lineage(id)
-        .map(|id| tree.nodes[id].field.wire_name.as_str())
-        .collect();
-    names.iter().rev().fold(parent.to_owned(), |path, name| {
-        if *name == "[]" {
-            format!("{path}[]")
-        } else {
-            child(&path, name)
-        }
-    })
+    let fields: Vec<&Field> = tree.lineage(id).map(|id| &tree.nodes[id].field).collect();
+    fields
+        .iter()
+        .rev()
+        .fold(parent.to_owned(), |path, field| match &field.json_keys {
+            JsonKeys::At(keys) | JsonKeys::Custom(keys) => child(&path, &keys.join(".")),
+            JsonKeys::ItemOf(keys) => child(&path, &keys.join(".")) + "[]",
+            JsonKeys::Skipped | JsonKeys::Unknown => child(&path, &field.name),
+        })
 }

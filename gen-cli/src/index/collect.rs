@@ -186,12 +186,15 @@ impl Collector<'_, '_> {
         if !last.arguments.is_none() {
             self.contents.impls.push(item);
         } else if let syn::Type::Path(ty) = &*item.self_ty {
-            self.contents.implemented.extend(
-                ty.path
-                    .segments
-                    .last()
-                    .map(|ty| (last.ident.to_string(), ty.ident.to_string())),
-            );
+            let names = ty
+                .path
+                .segments
+                .last()
+                .map(|ty| (last.ident.to_string(), ty.ident.to_string()));
+            let body = item.brace_token.span.join();
+            self.contents
+                .implemented
+                .extend(names.map(|names| (names, body)));
         }
     }
 

@@ -7,7 +7,7 @@ use convgen_engine::problem::Problem;
 use convgen_engine::syntax::{Place, field_name, field_span};
 use syn::ext::IdentExt;
 
-use super::wire::Wire;
+use super::json_keys::{self, FieldKeys};
 use super::{Index, Site, TypeItem, cfg};
 
 /// Generic types can hold ever more instances of each other.
@@ -53,14 +53,19 @@ impl Index<'_> {
         let name = |ident: &syn::Ident| {
             Place::token(item.file, ident.span()).with(ident.unraw().to_string())
         };
-        let wire = Wire::of_type(&item.syntax.attrs, self.has_impl(ty, "Serialize"));
+        let keys = if self.is_explaining {
+            self.json_keys(module, &item.syntax)
+        } else {
+            FieldKeys::default()
+        };
         let body = match &item.syntax.data {
             syn::Data::Enum(data) => {
                 let variant = |variant: &syn::Variant| {
                     let mut record = self.record(
                         &site,
                         &variant.fields,
-                        &wire.of_variant(variant),
+                        &keys,
+                        Some(&variant.ident),
                         is_sealed(&variant.attrs),
                     );
                     record
@@ -77,9 +82,13 @@ impl Index<'_> {
                     sealed: is_sealed(&item.syntax.attrs),
                 }
             }
-            syn::Data::Struct(data) => {
-                Body::Struct(self.record(&site, &data.fields, &wire, is_sealed(&item.syntax.attrs)))
-            }
+            syn::Data::Struct(data) => Body::Struct(self.record(
+                &site,
+                &data.fields,
+                &keys,
+                None,
+                is_sealed(&item.syntax.attrs),
+            )),
             syn::Data::Union(_) => Body::Struct(Record::default()),
         };
         Definition {
@@ -88,15 +97,26 @@ impl Index<'_> {
         }
     }
 
-    fn record(&mut self, site: &Site, fields: &syn::Fields, wire: &Wire, sealed: bool) -> Record {
+    fn json_keys(&mut self, module: super::ModuleId, syntax: &syn::DeriveInput) -> FieldKeys {
+        let names = ("Serialize".to_owned(), syntax.ident.to_string());
+        match self.contents(module).implemented.get(&names) {
+            Some(body) => json_keys::handwritten(syntax, &body.source_text().unwrap_or_default()),
+            None => json_keys::derived(syntax),
+        }
+    }
+
+    fn record(
+        &mut self,
+        site: &Site,
+        fields: &syn::Fields,
+        keys: &FieldKeys,
+        variant: Option<&syn::Ident>,
+        sealed: bool,
+    ) -> Record {
         let field = |(position, field): (usize, &syn::Field)| Field {
             name: Place::token(site.file, field_span(field)).with(field_name(field, position)),
             ty: self.lower(site, &field.ty),
-            wire_name: if self.is_explaining {
-                wire.field_path(field, fields.len())
-            } else {
-                String::new()
-            },
+            json_keys: keys.get(variant, &field_name(field, position)),
             visible: self.is_explaining
                 || self.is_visible(self.visibility(site.module, &field.vis), self.viewer),
         };
@@ -135,7 +155,7 @@ impl Index<'_> {
         };
         self.contents(module)
             .implemented
-            .contains(&(trait_name.to_owned(), name))
+            .contains_key(&(trait_name.to_owned(), name))
     }
 }
 

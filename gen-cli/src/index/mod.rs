@@ -7,6 +7,7 @@ mod definitions;
 mod exports;
 mod guesses;
 mod impls;
+mod json_keys;
 mod kube;
 mod missing;
 mod modules;
@@ -14,7 +15,6 @@ mod names;
 mod paths;
 pub mod skim;
 mod types;
-mod wire;
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;

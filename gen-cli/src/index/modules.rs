@@ -1,6 +1,6 @@
 //! The tree of modules, and the files that they come from.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -35,8 +35,8 @@ pub struct Contents {
     pub types: Vec<super::ItemId>,
     /// The impls of traits that take arguments, among which are the hooks.
     pub impls: Vec<syn::ItemImpl>,
-    /// Each other impl, as the last names of its trait and its type.
-    pub implemented: HashSet<(String, String)>,
+    /// Where the body of each other impl is, by the last names of its trait and its type.
+    pub implemented: HashMap<(String, String), proc_macro2::Span>,
     /// The arguments of each macro that is called where an item can stand.
     pub macro_calls: Vec<String>,
     /// Whether gen-cli wrote the file.

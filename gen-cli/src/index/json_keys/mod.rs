@@ -1,0 +1,11 @@
+//! Where a type's `Serialize` writes each field in JSON.
+
+mod derived;
+mod handwritten;
+mod table;
+#[cfg(test)]
+mod tests;
+
+pub use self::derived::derived;
+pub use self::handwritten::handwritten;
+pub use self::table::FieldKeys;
