@@ -38,44 +38,32 @@
 //! [`Registry::review`] answers a `ConversionReview` with no server. The feature `cli` makes a
 //! registry a program, `server` makes it a webhook, and `testkit` tests its conversions.
 
-mod budget;
-mod erased;
 mod error;
-mod fault;
 mod json;
-mod kind;
 mod limits;
 mod list_keys;
-mod locate;
 #[cfg(any(feature = "cli", feature = "testkit"))]
 mod manifest;
-mod metadata;
 mod object;
+mod partial;
 mod path;
-mod plain;
 #[cfg(feature = "cli")]
 mod program;
-mod reference;
+#[cfg(feature = "testkit")]
+mod reflect;
 mod registry;
-mod review;
-mod route;
 #[cfg(feature = "server")]
 pub mod server;
-mod settings;
 mod stash;
 #[cfg(feature = "testkit")]
 pub mod testkit;
 mod typed;
-mod via_json;
 
 pub use error::{ConvertError, ErrorKind, NotAReview, SetupError};
-pub use kind::{Kind, RegisteredKind};
 pub use limits::{ANNOTATION_LIMIT, MAX_DEPTH, MAX_OBJECT_BYTES};
-pub use metadata::Metadata;
+pub use object::{GroupKind, Metadata, Reference};
 #[cfg(feature = "cli")]
 pub use program::run;
-pub use reference::{GroupKind, Reference};
-pub use registry::{Lossy, Registry};
-pub use review::{ObjectOutcome, Reviewed};
-pub use settings::{DEFAULT_ANNOTATION, Overflow, Settings};
-pub use via_json::ViaJson;
+pub use registry::{Kind, Lossy, ObjectOutcome, RegisteredKind, Registry, Reviewed};
+pub use stash::{DEFAULT_ANNOTATION, Overflow, Settings};
+pub use typed::ViaJson;

@@ -7,8 +7,8 @@ use serde::forward_to_deserialize_any;
 use super::number::Number;
 use super::ser::RAW_VALUE;
 use super::{Json, Member};
-use crate::fault::Fault;
 use crate::path::Step;
+use crate::typed::Fault;
 
 macro_rules! deserialize_integers {
     ($via:ident) => {

@@ -9,7 +9,7 @@ use serde::ser::{self, Error as _, Serialize};
 
 use super::{ENVELOPE, Json, Member, Parser};
 use crate::MAX_DEPTH;
-use crate::fault::Fault;
+use crate::typed::Fault;
 
 // How `serde_json`'s `RawValue`, and its `Number` under `arbitrary_precision`, show their text.
 pub(super) const RAW_VALUE: &str = "$serde_json::private::RawValue";

@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use bumpalo::Bump;
 
 use crate::json::{Edit, Json, join};
-use crate::plain::{Hop, Plain};
+use crate::partial::{Hop, Plain};
 
 const MAX_TRIALS: usize = 64;
 

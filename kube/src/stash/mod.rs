@@ -8,20 +8,22 @@ mod overflow;
 mod pair;
 mod resolve;
 mod save;
+mod settings;
 
 use std::collections::BTreeSet;
 
 use bumpalo::Bump;
 
 pub(crate) use lost::lost_paths;
+pub use settings::{DEFAULT_ANNOTATION, Overflow, Settings};
 
-use crate::fault::Fault;
 use crate::json::Json;
 use crate::object::Object;
-use crate::plain::Hop;
-use crate::settings::CLUSTER_API_ANNOTATION;
-use crate::{ANNOTATION_LIMIT, ConvertError, ErrorKind, Overflow, RegisteredKind, Settings, path};
+use crate::partial::Hop;
+use crate::typed::Fault;
+use crate::{ANNOTATION_LIMIT, ConvertError, ErrorKind, RegisteredKind, path};
 use format::{Bare, Owner};
+use settings::CLUSTER_API_ANNOTATION;
 
 /// One object's stash while it is converted.
 pub(crate) struct Stash<'a> {

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::RegisteredKind;
-use crate::erased::Version;
+use crate::registry::Version;
 
 #[derive(Deserialize)]
 struct Explanation {
@@ -83,7 +83,7 @@ fn version_of<'a>(
     rust_path: &str,
     stated: Option<&str>,
 ) -> Option<&'a Version> {
-    kind.erased_versions().find(|version| {
+    kind.typed_versions().find(|version| {
         if let Some(stated) = stated {
             return version.name == stated && name == kind.kind();
         }

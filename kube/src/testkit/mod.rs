@@ -60,7 +60,6 @@ use std::path::Path;
 use serde_json::Value;
 
 pub use report::{Check, Failure, Report};
-pub(crate) use values::RustType;
 
 use crate::{RegisteredKind, Registry};
 use files::{manifests_at, objects_in};

@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use super::values::{RustType, Shapes};
+use super::values::Shapes;
+use crate::reflect::RustType;
 use crate::{ConvertError, ErrorKind, Registry};
 
 /// A version, as the kit knows it.

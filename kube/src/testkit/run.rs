@@ -88,12 +88,9 @@ pub(super) fn run(kit: &Kit<'_>, kind: &RegisteredKind) -> Result<Report, Failur
 }
 
 fn sides<'a>(kit: &Kit<'_>, kind: &'a RegisteredKind) -> Vec<Side<'a>> {
-    let types: Vec<_> = kind
-        .erased_versions()
-        .map(|version| &version.rust)
-        .collect();
+    let types: Vec<_> = kind.typed_versions().map(|version| &version.rust).collect();
     let versions = kind
-        .erased_versions()
+        .typed_versions()
         .zip(shapes_of_types(&types, &kit.samples));
     let sides = versions.map(|(version, of_type)| Side {
         name: &version.name,

@@ -3,9 +3,6 @@
 
 mod generate;
 mod opaque;
-mod probe;
-mod question;
-mod refusal;
 mod repair;
 mod schema;
 mod shape;
@@ -15,11 +12,8 @@ pub(super) mod text;
 mod trace;
 
 use std::collections::BTreeSet;
-use std::marker::PhantomData;
 
 use fastrand::Rng;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 pub(super) use generate::{Generator, Given};
@@ -27,29 +21,7 @@ pub(super) use schema::shapes_of_crd;
 pub(super) use shape::Shapes;
 
 use super::path::{Path, Step};
-use probe::Probe;
-
-/// What the test kit needs of a version's Rust type.
-pub(crate) struct RustType {
-    pub(super) name: &'static str,
-    probe: fn(Probe<'_>),
-    rewrite: fn(&Value) -> Option<Value>,
-}
-
-impl RustType {
-    pub(crate) fn of<T: Serialize + DeserializeOwned>() -> Self {
-        Self {
-            name: std::any::type_name::<T>(),
-            probe: |probe| drop(probe.enter(PhantomData::<T>)),
-            rewrite: |json| serde_json::to_value(T::deserialize(Probe::plain(json)).ok()?).ok(),
-        }
-    }
-
-    /// The JSON as the type writes it after reading it, or `None` if the type refuses it.
-    pub(super) fn rewrite(&self, json: &Value) -> Option<Value> {
-        refusal::with_hints(|| (self.rewrite)(json)).0
-    }
-}
+use crate::reflect::RustType;
 
 /// Learns the shapes of all of a kind's versions.
 ///

@@ -7,12 +7,11 @@ use std::collections::HashSet;
 
 use serde_json::{Map, Value, json};
 
-use super::question::Request;
-use super::refusal::Hint;
 use super::repair::{MAX_DEPTH, Repairer, SOME_KEY, is_hole};
 use super::shape::{ANY_LENGTH, Field, Shape};
 use super::text;
 use super::trace::{Tracer, Turn};
+use crate::reflect::{Hint, Request};
 use crate::testkit::path::{Path, Step};
 
 /// The search for examples ends after this many attempts in a row found nothing new.

@@ -7,9 +7,9 @@ use std::collections::HashMap;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::refusal::Hint;
 use super::text;
 use super::trace::Tracer;
+use crate::reflect::Hint;
 use crate::testkit::path::Path;
 
 const HOLE: &str = "hole";

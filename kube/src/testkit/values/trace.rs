@@ -5,11 +5,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde_json::{Map, Value, json};
 
-use super::probe::Probe;
-use super::question::{Answer, Question, Request};
-use super::refusal::{Hint, with_hints};
 use super::shape::{ANY_LENGTH, Field, Shape, Shapes};
-use super::{Generator, RustType, text};
+use super::{Generator, text};
+use crate::reflect::{Answer, Hint, Probe, Question, Request, RustType, with_hints};
 
 /// Ends the types that hold themselves through nothing but newtypes and containers.
 const MAX_DEPTH: usize = 40;

@@ -2,12 +2,12 @@
 
 use bumpalo::Bump;
 
-use crate::budget::Budget;
-use crate::fault::Fault;
 use crate::json::{Json, concat};
 use crate::object::Object;
-use crate::plain::{Context, End, Hop};
+use crate::partial::Budget;
+use crate::partial::{Context, End, Hop};
 use crate::stash::{Stash, lost_paths};
+use crate::typed::Fault;
 use crate::typed::contain_panic;
 use crate::{ConvertError, RegisteredKind, Settings};
 

@@ -1,5 +1,9 @@
 //! The typed conversion between two versions, behind a signature that names neither.
 
+mod fault;
+mod locate;
+mod via_json;
+
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -8,9 +12,11 @@ use convgen::ConvertFrom;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::fault::{Cause, Fault};
+pub(crate) use fault::{Cause, Fault};
+pub use via_json::ViaJson;
+
 use crate::json::{Json, serialize_body};
-use crate::locate::json_path;
+use locate::json_path;
 
 /// Takes a whole object and the kind's scope, and returns the other version's body.
 pub(crate) type Typed = for<'a> fn(Json<'_>, &dyn Any, &'a Bump) -> Result<Json<'a>, Fault>;

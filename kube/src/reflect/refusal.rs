@@ -6,7 +6,7 @@ use std::fmt::{self, Display, Formatter};
 use serde::de::{Error, Expected, Unexpected};
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Hint {
+pub(crate) enum Hint {
     Missing(&'static str),
     Repeated(&'static str),
     UnknownField {
@@ -30,13 +30,13 @@ thread_local! {
 }
 
 /// Runs `work`, and returns the hints of all refusals during it.
-pub(super) fn with_hints<R>(work: impl FnOnce() -> R) -> (R, Vec<Hint>) {
+pub(crate) fn with_hints<R>(work: impl FnOnce() -> R) -> (R, Vec<Hint>) {
     let result = work();
     (result, HINTS.take())
 }
 
 #[derive(Debug)]
-pub(super) struct Refusal;
+pub(crate) struct Refusal;
 
 impl Refusal {
     fn with(hint: Hint) -> Self {

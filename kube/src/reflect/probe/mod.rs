@@ -14,7 +14,7 @@ use super::refusal::Refusal;
 use access::{Children, Variant};
 
 #[derive(Clone, Copy)]
-pub(super) struct Probe<'a> {
+pub(crate) struct Probe<'a> {
     value: &'a Value,
     is_key: bool,
     /// The question, and how many last children down from here its place is.
@@ -22,7 +22,7 @@ pub(super) struct Probe<'a> {
 }
 
 impl<'a> Probe<'a> {
-    pub(super) fn plain(value: &'a Value) -> Self {
+    pub(crate) fn plain(value: &'a Value) -> Self {
         Self {
             value,
             is_key: false,
@@ -30,14 +30,14 @@ impl<'a> Probe<'a> {
         }
     }
 
-    pub(super) fn new(value: &'a Value, question: &'a Question, depth: usize) -> Self {
+    pub(crate) fn new(value: &'a Value, question: &'a Question, depth: usize) -> Self {
         Self {
             target: Some((question, depth)),
             ..Self::plain(value)
         }
     }
 
-    pub(super) fn enter<'de, S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Refusal> {
+    pub(crate) fn enter<'de, S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Refusal> {
         if let Some((question, 0)) = self.target {
             question.seed.get_or_init(type_name::<S>);
         }

@@ -3,6 +3,7 @@
 //! A partial object does not fit those types. It is converted twice, with different placeholders
 //! for what it lacks, and only what owes nothing to them is kept.
 
+mod budget;
 mod choices;
 mod placeholders;
 mod prune;
@@ -11,13 +12,13 @@ use std::any::Any;
 
 use bumpalo::Bump;
 
+pub(crate) use budget::Budget;
 pub(crate) use choices::Declared;
 use placeholders::Placeholders;
 
 use crate::ErrorKind;
-use crate::budget::Budget;
-use crate::fault::Fault;
 use crate::json::Json;
+use crate::typed::Fault;
 use crate::typed::{Typed, contain_panic};
 
 /// A partial object costs up to about 2 KiB a value, where a whole one costs tens of bytes.

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 /// What a type asks a deserializer for. An `id` is the name of its visitor.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Request {
+pub(crate) enum Request {
     Any,
     Ignored,
     Unit,
@@ -36,18 +36,18 @@ pub(super) enum Request {
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Answer {
+pub(crate) enum Answer {
     Asked(Request),
     Accepted,
     Refused,
 }
 
-pub(super) struct Question {
+pub(crate) struct Question {
     /// Whether to stop at the type's request, or to let it read the value.
-    pub(super) wants_request: bool,
+    pub(crate) wants_request: bool,
     /// Whether the place is the key of the last entry on the way, and not its value.
-    pub(super) is_about_key: bool,
-    pub(super) answer: OnceCell<Answer>,
+    pub(crate) is_about_key: bool,
+    pub(crate) answer: OnceCell<Answer>,
     /// The name of the seed that reads the place.
-    pub(super) seed: OnceCell<&'static str>,
+    pub(crate) seed: OnceCell<&'static str>,
 }

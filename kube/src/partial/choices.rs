@@ -5,9 +5,9 @@
 use bumpalo::Bump;
 
 use crate::MAX_DEPTH;
-use crate::fault::Cause;
 use crate::json::{Json, Parser};
 use crate::path::Pattern;
+use crate::typed::Cause;
 
 /// A pair from [`Kind::placeholders`](crate::Kind::placeholders), as JSON text.
 pub(crate) struct Declared {

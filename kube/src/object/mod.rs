@@ -1,9 +1,15 @@
 //! A Kubernetes object, split into what passes through and what is converted.
 
+mod metadata;
+mod reference;
+
 use bumpalo::Bump;
 
+pub use metadata::Metadata;
+pub use reference::{GroupKind, Reference};
+
 use crate::json::{ENVELOPE, Json, write_string};
-use crate::{ConvertError, ErrorKind, Metadata};
+use crate::{ConvertError, ErrorKind};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Object<'a> {

@@ -7,10 +7,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::erased::Version;
+use super::version::Version;
 use crate::list_keys::ListKeys;
+use crate::partial::Declared;
 use crate::path::Pattern;
-use crate::plain::Declared;
 use crate::typed::{self, Typed};
 use crate::{Metadata, SetupError};
 
@@ -220,10 +220,10 @@ impl RegisteredKind {
 
     /// Every version: the hub, then the spokes as they were added.
     pub fn versions(&self) -> impl Iterator<Item = &str> {
-        self.erased_versions().map(|version| version.name.as_str())
+        self.typed_versions().map(|version| version.name.as_str())
     }
 
-    pub(crate) fn erased_versions(&self) -> impl Iterator<Item = &Version> {
+    pub(crate) fn typed_versions(&self) -> impl Iterator<Item = &Version> {
         std::iter::once(&self.hub).chain(self.spokes.iter().map(|spoke| &spoke.version))
     }
 

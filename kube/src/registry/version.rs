@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 pub(crate) struct Version {
     pub(crate) name: String,
     #[cfg(feature = "testkit")]
-    pub(crate) rust: crate::testkit::RustType,
+    pub(crate) rust: crate::reflect::RustType,
 }
 
 impl Version {
@@ -22,7 +22,7 @@ impl Version {
         Self {
             name,
             #[cfg(feature = "testkit")]
-            rust: crate::testkit::RustType::of::<T>(),
+            rust: crate::reflect::RustType::of::<T>(),
         }
     }
 }

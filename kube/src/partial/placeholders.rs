@@ -2,13 +2,13 @@
 
 use bumpalo::Bump;
 
+use super::Budget;
 use super::Hop;
 use super::choices::Choice;
 use crate::ErrorKind;
-use crate::budget::Budget;
-use crate::fault::{Cause, Fault};
 use crate::json::{At, Json};
 use crate::path::{self, Step};
+use crate::typed::{Cause, Fault};
 
 /// Each missing field costs a few attempts, however many list items lack it.
 const MAX_ATTEMPTS: usize = 500;

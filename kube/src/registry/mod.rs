@@ -1,10 +1,20 @@
+mod kind;
+mod review;
+mod route;
+mod version;
+
 use bumpalo::Bump;
 
+pub use kind::{Kind, RegisteredKind};
+pub use review::{ObjectOutcome, Reviewed};
+#[cfg(feature = "testkit")]
+pub(crate) use version::Version;
+
 use crate::json::{Parser, arena};
-use crate::kind::full_name;
 use crate::object::{Object, split_api_version};
-use crate::route::Route;
-use crate::{ConvertError, ErrorKind, Kind, RegisteredKind, Settings, SetupError};
+use crate::{ConvertError, ErrorKind, Settings, SetupError};
+use kind::full_name;
+use route::Route;
 
 /// The kinds that a program converts. It is `Send + Sync`, and keeps no state between objects.
 ///
