@@ -10,7 +10,7 @@ use crate::project::Project;
 use crate::sources::shown;
 use crate::workspace::{Features, Workspace};
 
-/// Parsers recurse, and `skim` bounds their depth to what this stack holds.
+/// Parsers recurse, and the index bounds their depth to what this stack holds.
 pub(crate) const STACK_BYTES: usize = 256 << 20;
 
 /// Generates this crate's conversions into `OUT_DIR`, from its build script.

@@ -12,8 +12,8 @@ use convgen_engine::syntax::Placed;
 
 use crate::catalog::{Generated, RuleCatalog, report_strays};
 use crate::config::{self, Config, Conversion};
-use crate::index::{Index, ModuleId, Site, Target};
-use crate::output::{DECLARED_SCOPE, check_ownership};
+use crate::index::{DECLARED_SCOPE, Index, ModuleId, Site, Target};
+use crate::output::check_ownership;
 use crate::remedies::{Namesakes, continuation, spell};
 use crate::sources::{Sources, normalized, shown};
 use crate::workspace::{CONFIG_NAME, CrateId, Workspace};
@@ -295,14 +295,14 @@ impl<'w> Project<'w> {
     /// Fails if there are problems, here or in the source.
     pub fn fail_on(&mut self, problems: Vec<Problem>) -> Result<(), Error> {
         // What a broken file declares would be reported as missing at each use.
-        let mut all = self.index.fatal_problems.take();
+        let mut all = self.index.take_fatal_problems();
         if all.is_empty() {
             all.extend(self.index.problems.take().into_iter().chain(problems));
         }
         if all.is_empty() {
             Ok(())
         } else {
-            Err(Error::of(&all, &self.index.sources))
+            Err(Error::of(&all, self.index.sources()))
         }
     }
 }

@@ -7,7 +7,7 @@ use cargo_metadata::{
     CargoOpt, DependencyKind, Edition, Metadata, MetadataCommand, Package, PackageId, Target,
 };
 
-use crate::Error;
+use crate::report::Error;
 use crate::sources::shown;
 
 pub const CONFIG_NAME: &str = "conversion.toml";

@@ -55,7 +55,7 @@ pub fn draft(project: &mut Project<'_>) -> Result<Draft, Error> {
     ];
     let read = project
         .index
-        .sources
+        .sources()
         .0
         .iter()
         .map(|source| source.path.clone())

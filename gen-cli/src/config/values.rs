@@ -8,7 +8,7 @@ use syn::parse::Parse;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::index::skim;
+use crate::index::parse_fragment;
 
 pub type Value<'a> = Spanned<DeValue<'a>>;
 
@@ -112,5 +112,5 @@ impl Reader<'_> {
 }
 
 pub fn parse_rust<T: Parse>(what: &str, text: &str) -> Result<T, String> {
-    skim::fragment(text).map_err(|error| format!("this is not {what} in Rust: {error}"))
+    parse_fragment(text).map_err(|error| format!("this is not {what} in Rust: {error}"))
 }

@@ -13,7 +13,7 @@ mod missing;
 mod modules;
 mod names;
 mod paths;
-pub mod skim;
+mod skim;
 mod types;
 
 use std::collections::{HashMap, HashSet};
@@ -25,9 +25,11 @@ use convgen_engine::problem::Problems;
 use convgen_engine::syntax::Place;
 
 use self::impls::Impls;
+pub use self::modules::DECLARED_SCOPE;
 use self::modules::Module;
 use self::names::Names;
 pub use self::names::{Namespace, Target};
+pub use self::skim::fragment as parse_fragment;
 pub use self::types::{Site, joined};
 use crate::sources::Sources;
 use crate::workspace::{CrateId, Workspace};
@@ -37,11 +39,11 @@ pub type ItemId = usize;
 
 pub struct Index<'w> {
     pub workspace: &'w Workspace,
-    pub sources: Sources,
+    sources: Sources,
     /// What is wrong with the source, as opposed to the rules.
     pub problems: Problems,
     /// Why types are missing altogether, which makes every other problem a likely consequence.
-    pub fatal_problems: Problems,
+    fatal_problems: Problems,
     /// Whether definitions are for `explain`, which needs JSON names and also shows private fields.
     pub is_explaining: bool,
     /// Files that this run generates, and so never reads.
@@ -112,6 +114,18 @@ impl<'w> Index<'w> {
             aliases_in_progress: HashSet::new(),
             impls: Impls::default(),
         }
+    }
+
+    pub fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    pub fn sources_mut(&mut self) -> &mut Sources {
+        &mut self.sources
+    }
+
+    pub fn take_fatal_problems(&mut self) -> Vec<convgen_engine::problem::Problem> {
+        self.fatal_problems.take()
     }
 
     /// Sets the module that receives generated code.

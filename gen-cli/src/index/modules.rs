@@ -8,9 +8,11 @@ use convgen_engine::problem::Problem;
 use convgen_engine::syntax::{Place, Placed};
 
 use super::{Index, ModuleId, Namespace, Target, cfg, skim};
-use crate::output::{DECLARED_SCOPE, is_generated};
-use crate::sources::shown;
+use crate::sources::{is_generated, shown};
 use crate::workspace::CrateId;
+
+/// The one type that an output may declare.
+pub const DECLARED_SCOPE: &str = "Scope";
 
 pub struct Module {
     pub krate: CrateId,

@@ -10,8 +10,7 @@ use convgen_engine::syntax::Code;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
-use super::DECLARED_SCOPE;
-use crate::index::{Index, ModuleId, Target, joined};
+use crate::index::{DECLARED_SCOPE, Index, ModuleId, Target, joined};
 
 /// What generated code and users' expressions take from the prelude or from convgen.
 const RESERVED: [&str; 21] = [

@@ -33,12 +33,12 @@ struct Draft {
 
 pub fn suggest(project: &mut Project<'_>) -> Result<String, Error> {
     let original = Rc::clone(&project.config);
-    let source = &project.index.sources.0[project.config_file];
+    let source = &project.index.sources().0[project.config_file];
     let (path, before) = (source.path.clone(), source.text.clone());
     let (mut drafts, mut planned): (Vec<Draft>, Vec<Planned>) = (Vec::new(), Vec::new());
     for _ in 0..MAX_ROUNDS {
         let appendix = Appendix::new(project, &original, &drafts, &planned, Layout::TablePerPair);
-        let sources = &mut project.index.sources;
+        let sources = project.index.sources_mut();
         let file = sources.add(&path, format!("{before}\n{}", appendix.text));
         let mut problems = Problems::default();
         let config = config::read(&sources.0[file].text, file, &mut problems);
