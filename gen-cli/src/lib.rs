@@ -17,6 +17,7 @@ mod config;
 mod generator;
 mod index;
 mod output;
+mod platform;
 mod project;
 mod remedies;
 mod report;

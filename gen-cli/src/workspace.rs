@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use cargo_metadata::{
     CargoOpt, DependencyKind, Edition, Metadata, MetadataCommand, Package, PackageId, Target,
 };
+use cargo_platform::Cfg;
 
+use crate::platform::Platform;
 use crate::report::Error;
 use crate::sources::shown;
 
@@ -25,6 +27,8 @@ pub struct Workspace {
     /// The folders whose `conversion.toml` is to be read.
     pub configured: Vec<PathBuf>,
     pub root: PathBuf,
+    /// The `cfg` options that hold in every crate.
+    pub platform: Vec<Cfg>,
 }
 
 /// A library or a binary of one version of a package.
@@ -43,7 +47,11 @@ pub struct Crate {
 impl Workspace {
     pub fn load(dir: Option<&Path>, features: &Features) -> Result<Self, Error> {
         let dir = dir.map(crate_dir).transpose()?;
-        let metadata = metadata(dir.as_deref(), features)?;
+        let platform = Platform::query(dir.as_deref());
+        let metadata = metadata(dir.as_deref(), features, &platform);
+        // rustc is waited for even if Cargo has failed.
+        let platform = platform.cfg_options();
+        let metadata = metadata?;
         let members = metadata.workspace_packages().into_iter().map(package_dir);
         let mut configured: Vec<PathBuf> = dir.map_or_else(
             || {
@@ -69,6 +77,7 @@ impl Workspace {
             crates: crates(&metadata),
             configured,
             root,
+            platform: platform?,
         })
     }
 
@@ -103,10 +112,14 @@ fn crate_dir(given: &Path) -> Result<PathBuf, Error> {
         .map_err(|error| Error::new(format!("cannot open {}: {error}", shown(&dir))))
 }
 
-fn metadata(dir: Option<&Path>, features: &Features) -> Result<Metadata, Error> {
+fn metadata(
+    dir: Option<&Path>,
+    features: &Features,
+    platform: &Platform,
+) -> Result<Metadata, Error> {
     let mut command = MetadataCommand::new();
     // Other platforms' packages may not be downloaded, and would have to be.
-    command.other_options(["--filter-platform", "host-tuple"].map(String::from));
+    command.other_options(["--filter-platform", platform.tuple()].map(String::from));
     command.features(CargoOpt::SomeFeatures(features.named.clone()));
     if features.without_defaults {
         command.features(CargoOpt::NoDefaultFeatures);

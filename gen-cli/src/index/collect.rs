@@ -8,7 +8,10 @@ use convgen_engine::syntax::Place;
 use syn::ext::IdentExt;
 
 use super::modules::{Binding, Contents, Module, Origin, UsePath};
-use super::{Index, ItemKind, ModuleId, Namespace, Target, TypeItem, cfg, kube};
+use super::syntax::attributes::string;
+use super::syntax::cfg::CfgOptions;
+use super::syntax::custom_resource::root_type;
+use super::{Index, ItemKind, ModuleId, Namespace, Target, TypeItem};
 use crate::sources::normalized;
 
 /// `#[path]` can make a module contain itself.
@@ -22,6 +25,7 @@ impl Index<'_> {
         items: Vec<syn::Item>,
     ) -> Contents {
         let mut collector = Collector {
+            cfg: self.cfg_options(module),
             index: self,
             module,
             contents,
@@ -34,6 +38,7 @@ impl Index<'_> {
 }
 
 struct Collector<'a, 'w> {
+    cfg: CfgOptions,
     index: &'a mut Index<'w>,
     module: ModuleId,
     contents: Contents,
@@ -41,8 +46,7 @@ struct Collector<'a, 'w> {
 
 impl Collector<'_, '_> {
     fn add(&mut self, mut item: syn::Item) {
-        let krate = &self.index.workspace.crates[self.index.modules[self.module].krate];
-        if !attributes(&mut item).is_some_and(|attrs| cfg::apply(attrs, krate)) {
+        if !attributes(&mut item).is_some_and(|attrs| self.cfg.apply(attrs)) {
             return self.add_disabled(&item);
         }
         match item {
@@ -155,16 +159,19 @@ impl Collector<'_, '_> {
     }
 
     fn add_type(&mut self, mut syntax: syn::DeriveInput) {
-        let krate = &self.index.workspace.crates[self.index.modules[self.module].krate];
-        cfg::apply_inside(&mut syntax.data, krate);
+        self.cfg.apply_inside(&mut syntax.data);
         let file = self.contents.file;
-        let root = kube::root_type(&syntax, file);
+        let root = root_type(&syntax).map(|root| TypeItem {
+            syntax: root.syntax,
+            file,
+            resource: Some((root.kind, root.version)),
+        });
         for mut item in root.into_iter().chain([TypeItem {
             syntax,
             file,
             resource: None,
         }]) {
-            cfg::apply(&mut item.syntax.attrs, krate);
+            self.cfg.apply(&mut item.syntax.attrs);
             let (name, visibility) = (item.syntax.ident.clone(), item.syntax.vis.clone());
             self.declare(
                 &name,
@@ -204,7 +211,7 @@ impl Collector<'_, '_> {
         let explicit = item
             .attrs
             .iter()
-            .find_map(|attr| cfg::string(&attr.meta, "path"))
+            .find_map(|attr| string(&attr.meta, "path"))
             .map(syn::LitStr::value);
         // At the top of a file `#[path]` starts from the file's folder, and inside `mod { }` from the module's.
         let base = parent

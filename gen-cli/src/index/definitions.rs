@@ -8,7 +8,8 @@ use convgen_engine::syntax::{Place, field_name, field_span};
 use syn::ext::IdentExt;
 
 use super::json_keys::{self, FieldKeys};
-use super::{Index, Site, TypeItem, cfg};
+use super::syntax::attributes;
+use super::{Index, Site, TypeItem};
 
 /// Generic types can hold ever more instances of each other.
 const MAX_INSTANCES: usize = 1_000;
@@ -44,12 +45,8 @@ impl Index<'_> {
         );
         site.parameters.push(("Self".to_owned(), ty.clone()));
         let is_foreign = self.modules[module].krate != self.modules[self.viewer].krate;
-        let is_sealed = |attrs: &[syn::Attribute]| {
-            is_foreign
-                && attrs
-                    .iter()
-                    .any(|attr| attr.path().is_ident("non_exhaustive"))
-        };
+        let is_sealed =
+            |attrs: &[syn::Attribute]| is_foreign && attributes::has(attrs, "non_exhaustive");
         let name = |ident: &syn::Ident| {
             Place::token(item.file, ident.span()).with(ident.unraw().to_string())
         };
@@ -139,9 +136,11 @@ impl Index<'_> {
             Head::Form(template) => template.starts_with('('),
             _ => {
                 self.has_impl(ty, "Default")
-                    || self
-                        .type_item(ty)
-                        .is_some_and(|item| derives(&item.syntax.attrs, "Default"))
+                    || self.type_item(ty).is_some_and(|item| {
+                        attributes::derives(&item.syntax.attrs)
+                            .iter()
+                            .any(|name| name == "Default")
+                    })
             }
         };
         itself && ty.args.iter().all(|arg| self.has_default(arg))
@@ -157,14 +156,4 @@ impl Index<'_> {
             .implemented
             .contains_key(&(trait_name.to_owned(), name))
     }
-}
-
-fn derives(attrs: &[syn::Attribute], name: &str) -> bool {
-    cfg::arguments_of(attrs, "derive").iter().any(|derive| {
-        derive
-            .path()
-            .segments
-            .last()
-            .is_some_and(|last| last.ident == name)
-    })
 }

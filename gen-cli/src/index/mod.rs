@@ -1,6 +1,5 @@
 //! Finds and resolves types in source, without compiling it. A file is parsed when first needed.
 
-mod cfg;
 mod code;
 mod collect;
 mod definitions;
@@ -8,12 +7,11 @@ mod exports;
 mod guesses;
 mod impls;
 mod json_keys;
-mod kube;
 mod missing;
 mod modules;
 mod names;
 mod paths;
-mod skim;
+mod syntax;
 mod types;
 
 use std::collections::{HashMap, HashSet};
@@ -29,7 +27,7 @@ pub use self::modules::DECLARED_SCOPE;
 use self::modules::Module;
 use self::names::Names;
 pub use self::names::{Namespace, Target};
-pub use self::skim::fragment as parse_fragment;
+pub use self::syntax::parse::fragment as parse_fragment;
 pub use self::types::{Site, joined};
 use crate::sources::Sources;
 use crate::workspace::{CrateId, Workspace};

@@ -7,7 +7,9 @@ use std::rc::Rc;
 use convgen_engine::problem::Problem;
 use convgen_engine::syntax::{Place, Placed};
 
-use super::{Index, ModuleId, Namespace, Target, cfg, skim};
+use super::syntax::cfg::CfgOptions;
+use super::syntax::parse;
+use super::{Index, ModuleId, Namespace, Target};
 use crate::sources::{is_generated, shown};
 use crate::workspace::CrateId;
 
@@ -170,6 +172,11 @@ impl Index<'_> {
         Rc::clone(self.modules[module].contents.insert(contents))
     }
 
+    pub(super) fn cfg_options(&self, module: ModuleId) -> CfgOptions {
+        let krate = &self.workspace.crates[self.modules[module].krate];
+        CfgOptions::new(&self.workspace.platform, &krate.features)
+    }
+
     fn parse(&mut self, module: ModuleId, path: &Path) -> Option<Contents> {
         let file = self.sources.read(path).map_err(|error| {
             let Module {
@@ -189,13 +196,10 @@ impl Index<'_> {
         let file = self.fatal_problems.ok(file)?;
         let text = &self.sources.0[file].text;
         let is_generated = is_generated(text);
-        let mut syntax = skim::file(text)
+        let mut syntax = parse::file(text)
             .map_err(|errors| self.fatal_problems.push_syn(file, errors))
             .ok()?;
-        let is_enabled = cfg::apply(
-            &mut syntax.attrs,
-            &self.workspace.crates[self.modules[module].krate],
-        );
+        let is_enabled = self.cfg_options(module).apply(&mut syntax.attrs);
         is_enabled.then(|| {
             self.collect(
                 module,

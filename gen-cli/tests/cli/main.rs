@@ -3,6 +3,7 @@
 mod annotations;
 mod bad_config;
 mod bad_source;
+mod cfg;
 mod commands;
 mod explain;
 mod hooks;

@@ -22,8 +22,8 @@ use syn::ext::IdentExt;
 use syn::visit::{self, Visit};
 use syn::{Expr, Pat};
 
-use super::super::skim;
 use super::table::{FieldId, FieldKeys};
+use crate::index::syntax::parse;
 
 /// Methods whose result serde writes as it writes their receiver.
 const BORROWING_METHODS: [&str; 5] = ["as_deref", "as_ref", "as_slice", "as_str", "clone"];
@@ -57,7 +57,7 @@ pub fn handwritten(syntax: &syn::DeriveInput, impl_body: &str) -> FieldKeys {
 
 /// The body of the trait's one function.
 fn function_body(impl_body: &str) -> Option<syn::Block> {
-    let block: syn::Block = skim::fragment(impl_body).ok()?;
+    let block: syn::Block = parse::fragment(impl_body).ok()?;
     match block.stmts.into_iter().next()? {
         syn::Stmt::Item(syn::Item::Fn(function)) => Some(*function.block),
         _ => None,

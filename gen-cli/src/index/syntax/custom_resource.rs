@@ -3,15 +3,21 @@
 use quote::quote_spanned;
 use syn::Meta;
 
-use super::cfg::{arguments, arguments_of, string};
-use super::{TypeItem, skim};
+use super::attributes::{arguments, arguments_of, string};
+use super::parse;
 
-pub fn root_type(spec: &syn::DeriveInput, file: usize) -> Option<TypeItem> {
+pub struct RootType {
+    pub syntax: syn::DeriveInput,
+    pub kind: String,
+    pub version: String,
+}
+
+/// What the derive would declare, if `spec` has a `#[kube(...)]` attribute.
+pub fn root_type(spec: &syn::DeriveInput) -> Option<RootType> {
     let options = arguments_of(&spec.attrs, "kube");
-    let option = |key: &str| options.iter().find_map(|meta| string(meta, key));
-    let all = |key: &'static str| options.iter().filter_map(move |meta| string(meta, key));
-    let (kind, version) = (option("kind")?, option("version")?);
-    let name: syn::Ident = parse(option("root").unwrap_or(kind))?;
+    let kind = strings(&options, "kind").next()?;
+    let version = strings(&options, "version").next()?;
+    let name: syn::Ident = parse_string(strings(&options, "root").next().unwrap_or(kind))?;
 
     let crates: Vec<Meta> = options
         .iter()
@@ -21,9 +27,10 @@ pub fn root_type(spec: &syn::DeriveInput, file: usize) -> Option<TypeItem> {
     let span = kind.span();
     let openapi = path(&crates, "k8s_openapi")
         .unwrap_or_else(|| syn::parse_quote_spanned!(span=> ::k8s_openapi));
-    let derives = all("derive").filter_map(parse::<syn::Path>);
-    let attrs = all("attr").filter_map(parse::<Meta>);
-    let (vis, spec) = (&spec.vis, &spec.ident);
+    let derives = strings(&options, "derive").filter_map(parse_string::<syn::Path>);
+    let attrs = strings(&options, "attr").filter_map(parse_string::<Meta>);
+    let vis = &spec.vis;
+    let spec = &spec.ident;
     let status = path(&options, "status")
         .map(|status| quote_spanned!(span=> #vis status: ::std::option::Option<#status>,));
     let syntax = syn::parse2(quote_spanned! {span=>
@@ -35,11 +42,16 @@ pub fn root_type(spec: &syn::DeriveInput, file: usize) -> Option<TypeItem> {
             #status
         }
     });
-    Some(TypeItem {
+    Some(RootType {
         syntax: syntax.ok()?,
-        file,
-        resource: Some((kind.value(), version.value())),
+        kind: kind.value(),
+        version: version.value(),
     })
+}
+
+/// The string of each `key = "string"`.
+fn strings<'a>(options: &'a [Meta], key: &str) -> impl Iterator<Item = &'a syn::LitStr> {
+    options.iter().filter_map(move |meta| string(meta, key))
 }
 
 /// A path that is given bare or in quotes.
@@ -52,12 +64,13 @@ fn path(options: &[Meta], key: &str) -> Option<syn::Path> {
                 value: syn::Expr::Path(bare),
                 ..
             }) => Some(bare.path.clone()),
-            _ => parse(string(meta, key)?),
+            _ => parse_string(string(meta, key)?),
         })
 }
 
 /// The string's contents, placed at the string.
-fn parse<T: syn::parse::Parse>(text: &syn::LitStr) -> Option<T> {
-    skim::fragment::<proc_macro2::TokenStream>(&text.value()).ok()?;
+fn parse_string<T: syn::parse::Parse>(text: &syn::LitStr) -> Option<T> {
+    // This only checks the limits: its tokens would have no place in the file.
+    parse::fragment::<proc_macro2::TokenStream>(&text.value()).ok()?;
     text.parse().ok()
 }

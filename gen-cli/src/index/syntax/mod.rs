@@ -1,0 +1,6 @@
+//! Stage 1: text becomes syntax, with `cfg` applied. Nothing here looks beyond one file.
+
+pub mod attributes;
+pub mod cfg;
+pub mod custom_resource;
+pub mod parse;
