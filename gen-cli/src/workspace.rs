@@ -88,6 +88,11 @@ impl Workspace {
             .find(|&(_, &id)| self.crates[id].package == "convgen")
             .map(|(name, &id)| (name.as_str(), id))
     }
+
+    pub fn depends_on_serde(&self, krate: CrateId) -> bool {
+        let mut dependencies = self.crates[krate].dependencies.values();
+        dependencies.any(|&id| matches!(self.crates[id].package.as_str(), "serde" | "serde_core"))
+    }
 }
 
 /// The folder as Cargo will report it. Its `conversion.toml` may be named in its place.

@@ -1,147 +1,136 @@
-//! Finds and resolves types in source, without compiling it. A file is parsed when first needed.
+//! Finds and resolves types in a workspace's source, without compiling it.
+//!
+//! | Stage | Answers |
+//! |---|---|
+//! | [`syntax`] | what a file declares, once `cfg` is applied |
+//! | [`modules`] | which file a module is, and which names it declares and imports |
+//! | [`names`] | what a path means, and how the output can name the same thing |
+//! | [`types`] | which type is written, what its fields are, and where they go in JSON |
+//! | [`impls`] | which conversions exist, and which rules are in attributes |
+//!
+//! Each stage calls only those above it, and works on demand: a file is parsed when a name first
+//! leads into it. [`Index`] owns the stages, and is all that the rest of gen-cli talks to.
 
-mod code;
-mod collect;
-mod definitions;
-mod exports;
-mod guesses;
 mod impls;
-mod json_keys;
-mod missing;
 mod modules;
 mod names;
-mod paths;
 mod syntax;
 mod types;
 
-use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use convgen_engine::model::{Definition, Head, Ty};
-use convgen_engine::problem::Problems;
-use convgen_engine::syntax::Place;
+use convgen_engine::plan::Hook;
+use convgen_engine::problem::{Problem, Problems};
+use convgen_engine::rules::{Rule, Rules};
+use convgen_engine::syntax::{Code, Place};
+use quote::ToTokens;
 
-use self::impls::Impls;
-pub use self::modules::DECLARED_SCOPE;
-use self::modules::Module;
-use self::names::Names;
-pub use self::names::{Namespace, Target};
+use self::impls::{Annotations, Impls, Scanner};
+pub use self::modules::{DECLARED_SCOPE, ModuleId, Target};
+use self::modules::{Item, ItemId, Loader, ModuleTree, Namespace, TypeItem, UsePath};
+pub use self::names::joined;
+use self::names::{OutputPaths, Resolver};
 pub use self::syntax::parse::fragment as parse_fragment;
-pub use self::types::{Site, joined};
+pub use self::types::Site;
+use self::types::{Aliases, Definitions, Lowering};
 use crate::sources::Sources;
 use crate::workspace::{CrateId, Workspace};
 
-pub type ModuleId = usize;
-pub type ItemId = usize;
-
 pub struct Index<'w> {
     pub workspace: &'w Workspace,
-    sources: Sources,
     /// What is wrong with the source, as opposed to the rules.
     pub problems: Problems,
-    /// Why types are missing altogether, which makes every other problem a likely consequence.
-    fatal_problems: Problems,
-    /// Whether definitions are for `explain`, which needs JSON names and also shows private fields.
+    /// Whether definitions are for `explain`, which needs JSON keys and also shows private fields.
     pub is_explaining: bool,
-    /// Files that this run generates, and so never reads.
-    outputs: Vec<PathBuf>,
-    /// The module from which types must be visible.
-    viewer: ModuleId,
-    modules: Vec<Module>,
-    crate_roots: HashMap<CrateId, ModuleId>,
-    items: Vec<Item>,
-    names: Names,
-    paths: HashMap<Target, Option<Rc<[String]>>>,
-    definitions: HashMap<Ty, Option<Rc<Definition>>>,
-    /// How many of the definitions each generic type has.
-    instances: HashMap<Head, usize>,
-    /// What each alias stands for. Aliases of aliases would otherwise take exponential time.
-    aliases: HashMap<(ItemId, Vec<Ty>), Ty>,
-    aliases_in_progress: HashSet<ItemId>,
+    resolver: Resolver<'w>,
+    paths: OutputPaths,
+    aliases: Aliases,
+    definitions: Definitions,
     impls: Impls,
 }
 
-pub struct Item {
-    pub module: ModuleId,
-    pub name: String,
-    pub kind: ItemKind,
-}
-
-#[derive(Clone)]
-pub enum ItemKind {
-    /// A struct or an enum.
-    Type(Rc<TypeItem>),
-    Alias(Rc<syn::ItemType>, usize),
-    /// A trait, function, constant or union, or something that a macro makes.
-    Opaque,
-}
-
-pub struct TypeItem {
-    /// With `cfg` and `cfg_attr` applied.
-    pub syntax: syn::DeriveInput,
-    pub file: usize,
-    /// Its kind and version, if it is the root type of a custom resource.
-    pub resource: Option<(String, String)>,
-}
-
-impl TypeItem {
-    pub fn place(&self) -> Place {
-        Place::token(self.file, self.syntax.ident.span())
-    }
-}
-
+/// Files and modules.
 impl<'w> Index<'w> {
+    /// `outputs` are the files that this run generates, and so never reads.
     pub fn new(workspace: &'w Workspace, sources: Sources, outputs: Vec<PathBuf>) -> Self {
         Self {
             workspace,
-            sources,
             problems: Problems::default(),
-            fatal_problems: Problems::default(),
             is_explaining: false,
-            outputs,
-            viewer: 0,
-            modules: Vec::new(),
-            crate_roots: HashMap::new(),
-            items: Vec::new(),
-            names: Names::default(),
-            paths: HashMap::new(),
-            definitions: HashMap::new(),
-            instances: HashMap::new(),
-            aliases: HashMap::new(),
-            aliases_in_progress: HashSet::new(),
+            resolver: Resolver::new(Loader::new(workspace, sources, outputs)),
+            paths: OutputPaths::default(),
+            aliases: Aliases::default(),
+            definitions: Definitions::default(),
             impls: Impls::default(),
         }
     }
 
     pub fn sources(&self) -> &Sources {
-        &self.sources
+        &self.resolver.loader.sources
     }
 
     pub fn sources_mut(&mut self) -> &mut Sources {
-        &mut self.sources
+        &mut self.resolver.loader.sources
     }
 
-    pub fn take_fatal_problems(&mut self) -> Vec<convgen_engine::problem::Problem> {
-        self.fatal_problems.take()
+    /// Why types are missing altogether, which makes every other problem a likely consequence.
+    pub fn take_fatal_problems(&mut self) -> Vec<Problem> {
+        self.resolver.loader.fatal_problems.take()
+    }
+
+    pub fn crate_root(&mut self, krate: CrateId) -> ModuleId {
+        self.resolver.loader.crate_root(krate)
+    }
+
+    pub fn crate_of_module(&self, module: ModuleId) -> CrateId {
+        self.tree().modules[module].krate
+    }
+
+    /// The module of a crate that is the file `output`, or that includes a file of its name.
+    pub fn module_of_output(&mut self, krate: CrateId, output: &Path) -> Option<ModuleId> {
+        let root = self.crate_root(krate);
+        self.view_from(root);
+        self.resolver.loader.module_of_output(krate, output)
+    }
+
+    /// Stands in for an output that no `mod` line declares yet.
+    pub fn undeclared_module(&mut self, krate: CrateId, output: &Path) -> ModuleId {
+        self.resolver.loader.undeclared_module(krate, output)
     }
 
     /// Sets the module that receives generated code.
     pub fn view_from(&mut self, module: ModuleId) {
-        if self.viewer != module {
-            self.viewer = module;
-            self.paths.clear();
-            self.definitions.clear();
-            self.instances.clear();
+        if self.tree().output_module != module {
+            self.resolver.loader.tree.output_module = module;
+            self.paths = OutputPaths::default();
+            self.definitions = Definitions::default();
         }
     }
 
+    /// The crate that receives generated code.
+    pub fn viewing_crate(&self) -> CrateId {
+        self.tree().output_crate()
+    }
+
+    fn tree(&self) -> &ModuleTree {
+        self.resolver.tree()
+    }
+}
+
+/// Declarations.
+impl Index<'_> {
     pub fn item(&self, ty: &Ty) -> Option<&Item> {
-        if let Head::Item(id) = ty.head {
-            Some(&self.items[id])
-        } else {
-            None
+        match ty.head {
+            Head::Item(id) => Some(&self.tree().items[id]),
+            _ => None,
         }
+    }
+
+    /// The struct or enum that declares the type.
+    pub fn type_item(&self, ty: &Ty) -> Option<Rc<TypeItem>> {
+        self.item(ty)?.as_type().cloned()
     }
 
     /// The type's name without its module; empty unless an item declares it.
@@ -154,50 +143,174 @@ impl<'w> Index<'w> {
             .is_some_and(|item| matches!(item.syntax.data, syn::Data::Enum(_)))
     }
 
+    pub fn crate_of(&self, ty: &Ty) -> Option<CrateId> {
+        self.item(ty).map(|item| self.crate_of_module(item.module))
+    }
+
     /// The modules around the type's declaration, innermost first.
     pub fn modules_around(&self, ty: &Ty) -> impl Iterator<Item = ModuleId> {
-        self.item(ty)
-            .into_iter()
-            .flat_map(|item| self.ancestry(item.module))
-    }
-
-    pub fn type_item(&self, ty: &Ty) -> Option<Rc<TypeItem>> {
-        if let ItemKind::Type(item) = &self.item(ty)?.kind {
-            Some(Rc::clone(item))
-        } else {
-            None
-        }
-    }
-
-    pub fn crate_of(&self, ty: &Ty) -> Option<CrateId> {
-        self.item(ty).map(|item| self.modules[item.module].krate)
-    }
-
-    /// The crate that receives generated code.
-    pub fn viewing_crate(&self) -> CrateId {
-        self.crate_of_module(self.viewer)
-    }
-
-    pub fn crate_of_module(&self, module: ModuleId) -> CrateId {
-        self.modules[module].krate
+        let item = self.item(ty).into_iter();
+        item.flat_map(|item| self.tree().ancestry(item.module))
     }
 
     /// Every struct and enum that has been parsed.
     pub fn known_types(&self) -> Vec<Ty> {
-        let types = self
-            .items
-            .iter()
-            .enumerate()
-            .filter(|(_, item)| matches!(item.kind, ItemKind::Type(_)));
-        types.map(|(id, _)| Ty::plain(Head::Item(id))).collect()
+        let items = self.tree().items.iter().enumerate();
+        items
+            .filter(|(_, item)| item.as_type().is_some())
+            .map(|(id, _)| Ty::plain(Head::Item(id)))
+            .collect()
+    }
+}
+
+/// Names.
+impl Index<'_> {
+    /// What the path of a type or a module means in `module`. What a macro makes does not count.
+    pub fn resolve_exactly(
+        &mut self,
+        module: ModuleId,
+        path: &syn::Path,
+        place: Place,
+    ) -> Result<Target, Box<Problem>> {
+        let path = UsePath::from(path);
+        let found = self.resolver.resolve(module, &path, Namespace::Types);
+        found.ok_or_else(|| names::not_found(&mut self.resolver, module, place.with(path)).into())
     }
 
-    fn add_item(&mut self, module: ModuleId, name: &str, kind: ItemKind) -> ItemId {
-        self.items.push(Item {
-            module,
-            name: name.to_owned(),
-            kind,
-        });
-        self.items.len() - 1
+    /// The item that stands for whatever a macro declares under `name` in `module`.
+    pub fn macro_made(&mut self, module: ModuleId, name: &str) -> ItemId {
+        self.resolver.macro_made(module, name)
+    }
+
+    /// The types and modules in `module` that the output can use, in order of name.
+    pub fn exports(&mut self, module: ModuleId) -> Vec<(String, Target)> {
+        names::exports(&mut self.resolver, module)
+    }
+
+    /// A path for the output, which starts with `crate`, `std` or a dependency's name.
+    pub fn path_to(&mut self, target: &Target) -> Option<Rc<[String]>> {
+        self.paths.path_to(&mut self.resolver, target)
+    }
+
+    /// The path of the declaration, for messages about what the output cannot name.
+    pub fn canonical_name(&self, target: &Target) -> String {
+        self.tree().canonical_name(target)
+    }
+}
+
+/// Types.
+impl<'w> Index<'w> {
+    /// The resolved type. One that cannot be is reported, and is `Unseen`.
+    pub fn lower(&mut self, site: &Site, written: &syn::Type) -> Ty {
+        self.lowering().lower(site, written)
+    }
+
+    /// Like [`lower`](Self::lower), with the lifetimes elided.
+    pub fn lower_scope(&mut self, site: &Site, written: &syn::Type) -> Ty {
+        self.lowering().lower_scope(site, written)
+    }
+
+    /// The type that an item is without arguments, unless it needs some.
+    pub fn instantiate_plainly(&mut self, item: ItemId) -> Option<Ty> {
+        self.lowering().instantiate_plainly(item)
+    }
+
+    /// The fields or variants of a struct or an enum.
+    pub fn definition(&mut self, ty: &Ty) -> Option<Rc<Definition>> {
+        let mut lowering = Lowering::new(&mut self.resolver, &mut self.aliases, &mut self.problems);
+        self.definitions.get(&mut lowering, ty, self.is_explaining)
+    }
+
+    /// Whether the type is known to implement `Default`.
+    pub fn has_default(&mut self, ty: &Ty) -> bool {
+        types::has_default(&mut self.resolver, ty)
+    }
+
+    /// The type as Rust, with `path_of` deciding how each item's path is written.
+    pub fn spell(
+        &mut self,
+        ty: &Ty,
+        path_of: &mut dyn FnMut(&mut Self, &Target) -> String,
+    ) -> String {
+        let args: Vec<String> = ty.args.iter().map(|arg| self.spell(arg, path_of)).collect();
+        types::spell_head(&ty.head, &args, |target| path_of(self, target))
+    }
+
+    /// The type as a user of the output's crate would write it.
+    pub fn type_name(&mut self, ty: &Ty) -> String {
+        self.spell(ty, &mut |index, target| match index.path_to(target) {
+            Some(path) => joined(&path),
+            None => index.canonical_name(target),
+        })
+    }
+
+    fn lowering(&mut self) -> Lowering<'_, 'w> {
+        Lowering::new(&mut self.resolver, &mut self.aliases, &mut self.problems)
+    }
+}
+
+/// Impls and attributes.
+impl Index<'_> {
+    /// Reads a crate's hooks, adapters and `#[convert]` attributes.
+    pub fn scan(&mut self, krate: CrateId) {
+        let mut scanner = Scanner {
+            lowering: Lowering::new(&mut self.resolver, &mut self.aliases, &mut self.problems),
+            paths: &mut self.paths,
+            impls: &mut self.impls,
+        };
+        scanner.scan(krate);
+    }
+
+    /// The impls that convert `source` to `target`.
+    pub fn hooks(&mut self, source: &Ty, target: &Ty, with_derived: bool) -> Vec<Hook> {
+        self.scan_crate_of(source);
+        self.scan_crate_of(target);
+        self.impls.hooks(source, target, with_derived)
+    }
+
+    /// Whether a hook that has been read is for this scope.
+    pub fn has_hook_in(&self, scope: &Ty) -> bool {
+        self.impls.has_hook_in(scope)
+    }
+
+    /// Whether the adapter is known to work only in the scope `()`.
+    pub fn adapter_is_unscoped(&mut self, adapter: &Code) -> bool {
+        let Ok(path) = syn::parse2::<syn::Path>(adapter.to_token_stream()) else {
+            return false;
+        };
+        let output = self.tree().output_module;
+        let found = self
+            .resolver
+            .resolve(output, &UsePath::from(&path), Namespace::Types);
+        let Some(Target::Item(id)) = found else {
+            return false;
+        };
+        self.scan_crate_of(&Ty::plain(Head::Item(id)));
+        self.impls.adapter_is_unscoped(id)
+    }
+
+    /// What the type's attributes say.
+    pub fn annotations(&mut self, ty: &Ty) -> Rc<[Annotations]> {
+        let Head::Item(id) = ty.head else {
+            return Rc::default();
+        };
+        self.scan_crate_of(ty);
+        self.impls.annotations.get(&id).cloned().unwrap_or_default()
+    }
+
+    /// The types marked `cli` in the crates that have been read, with their rules.
+    pub fn marked_for_cli(&self) -> impl Iterator<Item = (Ty, &Rules)> {
+        self.impls.marked_for_cli()
+    }
+
+    /// Rewrites the paths of rules that are written in `module`, to mean the same in the output.
+    pub fn make_absolute(&mut self, module: ModuleId, rules: &mut [Rule]) {
+        impls::make_absolute(&mut self.resolver, &mut self.paths, module, rules);
+    }
+
+    fn scan_crate_of(&mut self, ty: &Ty) {
+        if let Some(krate) = self.crate_of(ty) {
+            self.scan(krate);
+        }
     }
 }

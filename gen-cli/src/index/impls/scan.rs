@@ -1,0 +1,186 @@
+//! Reads a crate's hooks and adapters, and the attributes of `#[derive(Convert)]`.
+
+use convgen_engine::model::{Head, Ty};
+use convgen_engine::plan::{Hook, HookScope};
+use convgen_engine::problem::Problems;
+use convgen_engine::rules::Rules;
+use convgen_engine::rules::attributes::Attributes;
+use convgen_engine::side::{Direction, Pair};
+use convgen_engine::syntax::Place;
+
+use super::rule_paths::make_absolute;
+use super::table::{Annotations, Conversion, Impls};
+use crate::index::modules::{Contents, ItemId, ModuleId};
+use crate::index::names::OutputPaths;
+use crate::index::syntax::attributes::has;
+use crate::index::types::{Lowering, Site, with_elided_lifetimes};
+use crate::workspace::CrateId;
+
+/// Adds what it reads to `impls`.
+pub struct Scanner<'a, 'w> {
+    pub lowering: Lowering<'a, 'w>,
+    pub paths: &'a mut OutputPaths,
+    pub impls: &'a mut Impls,
+}
+
+impl Scanner<'_, '_> {
+    /// Reads a crate once, unless it cannot have any impls because it does not depend on convgen.
+    pub fn scan(&mut self, krate: CrateId) {
+        let loader = &mut self.lowering.resolver.loader;
+        if loader.workspace.runtime_of(krate).is_none() || !self.impls.scanned_crates.insert(krate)
+        {
+            return;
+        }
+        for module in loader.all_modules(krate) {
+            let contents = self.lowering.resolver.contents(module);
+            for item in &contents.impls_with_arguments {
+                self.read_impl(module, &contents, item);
+            }
+            for &id in &contents.types {
+                self.read_attributes(module, id);
+            }
+        }
+    }
+
+    fn read_impl(&mut self, module: ModuleId, contents: &Contents, item: &syn::ItemImpl) {
+        let Some((trait_path, _)) = &item.trait_ else {
+            return;
+        };
+        let Some(last) = trait_path.segments.last() else {
+            return;
+        };
+        let trait_name = original_name(contents, &last.ident.to_string());
+        if trait_name != "ConvertFrom" && trait_name != "Adapter" {
+            return;
+        }
+        let site = Site::in_file(module, contents.file);
+        let mut site = self.lowering.bind_parameters(site, &item.generics, &[]);
+        let self_type = self.lowering.lower(&site, &item.self_ty);
+        site.set_self(self_type.clone());
+        let arguments = self.lowering.lower_arguments(&site, trait_path);
+        match (trait_name.as_str(), &arguments[..]) {
+            ("Adapter", [_, _, scope @ ..]) => {
+                let scopes = self.impls.adapter_scopes.entry(self_type.head).or_default();
+                scopes.push(hook_scope(scope.first()));
+            }
+            ("ConvertFrom", [source, scope @ ..]) => {
+                let place = Place::token(contents.file, last.ident.span());
+                self.impls.add_conversion(Conversion {
+                    source: source.clone(),
+                    target: self_type,
+                    hook: Hook {
+                        scope: hook_scope(scope.first()),
+                        written_at: (!contents.is_generated).then_some(place),
+                    },
+                    is_derived: false,
+                });
+            }
+            _ => {}
+        }
+    }
+
+    fn read_attributes(&mut self, module: ModuleId, id: ItemId) {
+        let declared = self.lowering.resolver.tree().items[id].as_type();
+        let Some(declared) = declared
+            .filter(|ty| has(&ty.syntax.attrs, "convert"))
+            .cloned()
+        else {
+            return;
+        };
+        let mut faults = Problems::default();
+        let attributes = Attributes::read(&declared.syntax, declared.file, &mut faults);
+        let is_faulty = !faults.is_empty();
+        self.lowering.problems.extend(faults.take());
+
+        let site = Site::in_file(module, declared.file);
+        let site = self
+            .lowering
+            .bind_parameters(site, &declared.syntax.generics, &[]);
+        let own = Ty::new(Head::Item(id), site.arguments());
+        let mut written_peers: Vec<_> = attributes.peers.iter().map(Some).collect();
+        if written_peers.is_empty() {
+            written_peers.push(None);
+        }
+
+        let mut annotations = Vec::new();
+        for written_peer in written_peers {
+            let section = attributes.section(written_peer, self.lowering.problems);
+            let mut rules = section.rules;
+            rules.scope = section
+                .scope
+                .map(|scope| scope.place.with(self.lowering.lower_scope(&site, &scope)));
+            make_absolute(
+                self.lowering.resolver,
+                self.paths,
+                module,
+                &mut rules.members,
+            );
+            let peer = written_peer.map(|written| self.lower_peer(&site, written, &own));
+            if let Some(peer) = &peer
+                && rules.manual.is_none()
+            {
+                self.add_derived(Pair { own: &own, peer }, &rules);
+            }
+            annotations.push(Annotations {
+                peer,
+                is_for_cli: attributes.cli.is_some(),
+                is_faulty,
+                rules,
+            });
+        }
+        self.impls.annotations.insert(id, annotations.into());
+    }
+
+    /// The derive gives a peer without arguments those of the own type.
+    fn lower_peer(&mut self, site: &Site, written: &syn::Type, own: &Ty) -> Ty {
+        let mut peer = self.lowering.lower(site, written);
+        if peer
+            .args
+            .iter()
+            .all(|arg| matches!(arg.head, Head::Param(_)))
+        {
+            peer.args = own.args.clone();
+        }
+        peer
+    }
+
+    /// Notes the impls that the derive will write.
+    fn add_derived(&mut self, types: Pair<&Ty>, rules: &Rules) {
+        let scope = match rules.scope.as_deref() {
+            Some(scope) => hook_scope(Some(scope)),
+            None => HookScope::Any,
+        };
+        for direction in Direction::BOTH {
+            if rules.only.as_deref().is_some_and(|&only| only != direction) {
+                continue;
+            }
+            self.impls.add_conversion(Conversion {
+                source: types[direction.source()].clone(),
+                target: types[direction.target()].clone(),
+                hook: Hook {
+                    scope: scope.clone(),
+                    written_at: None,
+                },
+                is_derived: true,
+            });
+        }
+    }
+}
+
+/// The name behind `use ... as name`.
+fn original_name(contents: &Contents, name: &str) -> String {
+    let original = contents.imports_of(name).find_map(|path| path.names.last());
+    original.map_or(name, String::as_str).to_owned()
+}
+
+/// What an impl's last argument says. Left out, it is `()`.
+fn hook_scope(argument: Option<&Ty>) -> HookScope {
+    let Some(ty) = argument else {
+        return HookScope::Unit;
+    };
+    match &ty.head {
+        Head::Param(_) => HookScope::Any,
+        Head::Form(template) if &**template == "()" => HookScope::Unit,
+        _ => HookScope::Named(with_elided_lifetimes(ty)),
+    }
+}

@@ -1,0 +1,12 @@
+//! Stage 4: written types become the engine's `Ty`, and structs and enums its `Definition`.
+
+mod definitions;
+mod json_keys;
+mod lower;
+mod spell;
+mod traits;
+
+pub use self::definitions::Definitions;
+pub use self::lower::{Aliases, Lowering, Site, with_elided_lifetimes};
+pub use self::spell::spell_head;
+pub use self::traits::has_default;
