@@ -62,6 +62,16 @@ impl Path {
         self.steps.iter().cloned().chain([step]).collect()
     }
 
+    /// Goes one step down, in place.
+    pub fn push(&mut self, step: Step) {
+        self.steps.push(step);
+    }
+
+    /// Goes one step up, in place.
+    pub fn pop(&mut self) {
+        self.steps.pop();
+    }
+
     /// The path without its last step. `None` for the root.
     #[must_use]
     pub fn parent(&self) -> Option<Self> {
@@ -80,6 +90,12 @@ impl Path {
         self.steps.starts_with(&ancestor.steps)
     }
 
+    /// Whether there is no step.
+    #[must_use]
+    pub fn is_root(&self) -> bool {
+        self.steps.is_empty()
+    }
+
     /// Whether the last step is a key.
     #[must_use]
     pub fn ends_in_key(&self) -> bool {
@@ -95,11 +111,18 @@ impl Path {
         })
     }
 
-    /// A copy of `root` with `new` at this place. `None` if it has no value here.
+    /// A copy of `root` with `new` at this place. It adds a last key that is missing, but no parent and no item.
     #[must_use]
-    pub fn replaced_in(&self, root: &Value, new: Value) -> Option<Value> {
+    pub fn set_in(&self, root: &Value, new: Value) -> Option<Value> {
+        let Some((last, parents)) = self.steps.split_last() else {
+            return Some(new);
+        };
         let mut root = root.clone();
-        *get_mut(&mut root, &self.steps)? = new;
+        match (get_mut(&mut root, parents)?, last) {
+            (Value::Object(fields), Step::Key(key)) => drop(fields.insert(key.clone(), new)),
+            (Value::Array(items), &Step::Index(index)) => *items.get_mut(index)? = new,
+            _ => return None,
+        }
         Some(root)
     }
 

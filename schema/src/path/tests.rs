@@ -161,13 +161,16 @@ fn many_wildcards_do_not_multiply_the_work() {
 }
 
 #[test]
-fn only_a_value_that_is_there_is_replaced_or_removed() {
+fn a_value_is_set_or_removed_only_where_its_parent_is() {
     let object = json!({"a": [1, 2]});
-    let replaced = path("a[1]").replaced_in(&object, json!(3));
+    let replaced = path("a[1]").set_in(&object, json!(3));
     assert_eq!(replaced, Some(json!({"a": [1, 3]})));
     assert_eq!(path("a[0]").removed_from(&object), Some(json!({"a": [2]})));
-    for absent in ["b", "a[2]", "a.b", "[0]"] {
-        assert_eq!(path(absent).replaced_in(&object, json!(3)), None);
+    let added = path("b").set_in(&object, json!(3));
+    assert_eq!(added, Some(json!({"a": [1, 2], "b": 3})));
+    assert_eq!(path("b").removed_from(&object), None);
+    for absent in ["b.c", "a[2]", "a.b", "[0]"] {
+        assert_eq!(path(absent).set_in(&object, json!(3)), None);
         assert_eq!(path(absent).removed_from(&object), None);
     }
 }
