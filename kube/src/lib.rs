@@ -41,12 +41,10 @@
 mod error;
 mod json;
 mod limits;
-mod list_keys;
 #[cfg(any(feature = "cli", feature = "testkit"))]
 mod manifest;
 mod object;
 mod partial;
-mod path;
 #[cfg(feature = "cli")]
 mod program;
 #[cfg(feature = "testkit")]

@@ -5,9 +5,9 @@ use serde::de::{self, DeserializeSeed, Deserializer, Error as _, Unexpected, Vis
 use serde::forward_to_deserialize_any;
 
 use super::number::Number;
+use super::path::Step;
 use super::ser::RAW_VALUE;
 use super::{Json, Member};
-use crate::path::Step;
 use crate::typed::Fault;
 
 macro_rules! deserialize_integers {

@@ -12,6 +12,7 @@ mod de;
 mod edit;
 mod number;
 mod parse;
+pub(crate) mod path;
 mod ser;
 mod text;
 mod write;

@@ -3,15 +3,15 @@
 //! They come in pairs that lie far apart, so that whatever is computed from them differs.
 
 use bumpalo::Bump;
+use convgen_schema::path::KeyPattern;
 
 use crate::MAX_DEPTH;
 use crate::json::{Json, Parser};
-use crate::path::Pattern;
 use crate::typed::Cause;
 
 /// A pair from [`Kind::placeholders`](crate::Kind::placeholders), as JSON text.
 pub(crate) struct Declared {
-    pub(crate) path: Pattern,
+    pub(crate) path: KeyPattern,
     pub(crate) pair: [String; 2],
 }
 

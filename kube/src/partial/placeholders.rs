@@ -6,8 +6,8 @@ use super::Budget;
 use super::Hop;
 use super::choices::Choice;
 use crate::ErrorKind;
+use crate::json::path::{self, Step};
 use crate::json::{At, Json};
-use crate::path::{self, Step};
 use crate::typed::{Cause, Fault};
 
 /// Each missing field costs a few attempts, however many list items lack it.

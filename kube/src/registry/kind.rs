@@ -3,14 +3,14 @@ use std::fmt::{self, Debug, Formatter};
 use std::marker::PhantomData;
 
 use convgen::ConvertFrom;
+use convgen_schema::path::KeyPattern;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::version::Version;
-use crate::list_keys::ListKeys;
 use crate::partial::Declared;
-use crate::path::Pattern;
+use crate::stash::ListKeys;
 use crate::typed::{self, Typed};
 use crate::{Metadata, SetupError};
 
@@ -144,7 +144,8 @@ impl<Hub, Scope> Kind<Hub, Scope> {
     /// through an edit. The default is `type` for conditions, and `name` for other lists.
     ///
     /// `path` is as the JSON spells it, in whichever versions have it: `spec.pools[].disks`, with
-    /// `*` for any key of a map and `["a.b"]` for a key with a dot.
+    /// `*` for a key or any part of one, `**` for any number of steps, and `["a.b"]` for a key with a
+    /// dot. Where two paths match one list, the later call wins.
     pub fn list_keys(mut self, path: &str, fields: &[&str]) -> Self {
         self.mistakes
             .extend(self.registered.list_keys.declare(path, fields).err());
@@ -168,7 +169,8 @@ impl<Hub, Scope> Kind<Hub, Scope> {
     /// Gives two valid values for a required field whose format the built-in placeholders miss.
     ///
     /// They stand in while a partial object that lacks the field is converted, and never reach the
-    /// result. They should differ in every part. `path` is as for [`list_keys`](Self::list_keys).
+    /// result. They should differ in every part. `path` is as for [`list_keys`](Self::list_keys),
+    /// but where two match one field, the earlier call wins.
     pub fn placeholders(
         mut self,
         path: &str,
@@ -176,12 +178,12 @@ impl<Hub, Scope> Kind<Hub, Scope> {
         second: impl Into<Value>,
     ) -> Self {
         let pair = [first.into().to_string(), second.into().to_string()];
-        match Pattern::parse(path) {
+        match path.parse::<KeyPattern>() {
             Ok(_) if pair[0] == pair[1] => self
                 .mistakes
                 .push(format!("the two placeholders of `{path}` must differ")),
             Ok(path) => self.registered.placeholders.push(Declared { path, pair }),
-            Err(mistake) => self.mistakes.push(mistake),
+            Err(mistake) => self.mistakes.push(mistake.to_string()),
         }
         self
     }

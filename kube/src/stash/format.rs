@@ -6,9 +6,9 @@
 use bumpalo::Bump;
 
 use super::ids;
+use super::list_keys::MAX_KEY_FIELDS;
 use crate::MAX_DEPTH;
 use crate::json::{ENVELOPE, Json, Member, Parser, concat};
-use crate::list_keys::MAX_KEY_FIELDS;
 use crate::object::{Object, split_api_version};
 
 const FORMAT: Json<'static> = Json::Int(1);

@@ -1,9 +1,9 @@
 //! Names what a conversion without a stash loses.
 
+use super::list_keys::ListKeys;
 use super::pair::pair;
+use crate::json::path::{self, Step};
 use crate::json::{At, Json};
-use crate::list_keys::ListKeys;
-use crate::path::{self, Step};
 
 /// The places in `sent` whose values `back` lacks or has otherwise. What `back` adds is no loss.
 pub(crate) fn lost_paths(

@@ -3,6 +3,7 @@
 mod check;
 mod format;
 mod ids;
+mod list_keys;
 mod lost;
 mod overflow;
 mod pair;
@@ -14,14 +15,15 @@ use std::collections::BTreeSet;
 
 use bumpalo::Bump;
 
+pub(crate) use list_keys::ListKeys;
 pub(crate) use lost::lost_paths;
 pub use settings::{DEFAULT_ANNOTATION, Overflow, Settings};
 
-use crate::json::Json;
+use crate::json::{Json, path};
 use crate::object::Object;
 use crate::partial::Hop;
 use crate::typed::Fault;
-use crate::{ANNOTATION_LIMIT, ConvertError, ErrorKind, RegisteredKind, path};
+use crate::{ANNOTATION_LIMIT, ConvertError, ErrorKind, RegisteredKind};
 use format::{Bare, Owner};
 use settings::CLUSTER_API_ANNOTATION;
 

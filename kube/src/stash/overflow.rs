@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use bumpalo::Bump;
 
 use super::format::{self, FIELD, IDS, ORDER};
+use crate::json::path::{self, Step};
 use crate::json::{At, Change, Edit, Json};
-use crate::path::{self, Step};
 
 /// One saved value, or one list's order.
 pub(super) struct Entry<'a> {

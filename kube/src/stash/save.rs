@@ -7,9 +7,9 @@ use super::format::{
     DEFAULT_KEY_FIELDS, GROUPING, GUARD, GUARD_HASH, IDS, KEY_FIELDS, ORDER, SAVED,
 };
 use super::ids;
+use super::list_keys::ListKeys;
 use super::pair::pair;
 use crate::json::{Fnv, Json, Member, concat, join};
-use crate::list_keys::ListKeys;
 
 /// A longer guard is saved as its hash, unless it is an object, which is merged key by key.
 const LONGEST_GUARD: usize = 48;

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 
 use serde::de::{Expected, Unexpected};
 
-use crate::path::{self, Step};
+use crate::json::path::{self, Step};
 use crate::{ConvertError, ErrorKind};
 
 /// Boxed, since every step of serde returns a `Result` with it.

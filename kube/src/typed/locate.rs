@@ -2,8 +2,8 @@
 
 use convgen::Segment;
 
+use crate::json::path::Step;
 use crate::json::{At, Json};
-use crate::path::Step;
 
 pub(crate) fn json_path(error: &convgen::Error, object: Json<'_>) -> Vec<Step> {
     let mut path = Vec::new();

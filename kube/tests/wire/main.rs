@@ -10,6 +10,7 @@ mod lists;
 mod logs;
 mod overflow;
 mod partial;
+mod paths;
 mod properties;
 mod registration;
 mod review;
