@@ -1,39 +1,18 @@
 //! What serde shows of a version's Rust type, for the test kit.
 //!
 //! It stands below the registry, because only `Kind::hub` and `Kind::spoke` can name the type.
+//!
+//! `Deserialize` has no way to list what a type holds. But a type tells a deserializer what it wants
+//! next, and complains about what it gets. So a [`Place`] runs the type's `deserialize` on a made-up
+//! object, and watches one spot in it. `testkit::infer` has a worked example.
 
+mod complaint;
+mod place;
 mod probe;
-mod question;
-mod refusal;
+mod request;
+mod rust_type;
 
-use std::marker::PhantomData;
-
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use serde_json::Value;
-
-pub(crate) use probe::Probe;
-pub(crate) use question::{Answer, Question, Request};
-pub(crate) use refusal::{Hint, with_hints};
-
-/// What the test kit needs of a version's Rust type.
-pub(crate) struct RustType {
-    pub(crate) name: &'static str,
-    pub(crate) probe: fn(Probe<'_>),
-    rewrite: fn(&Value) -> Option<Value>,
-}
-
-impl RustType {
-    pub(crate) fn of<T: Serialize + DeserializeOwned>() -> Self {
-        Self {
-            name: std::any::type_name::<T>(),
-            probe: |probe| drop(probe.enter(PhantomData::<T>)),
-            rewrite: |json| serde_json::to_value(T::deserialize(Probe::plain(json)).ok()?).ok(),
-        }
-    }
-
-    /// The JSON as the type writes it after reading it, or `None` if the type refuses it.
-    pub(crate) fn rewrite(&self, json: &Value) -> Option<Value> {
-        refusal::with_hints(|| (self.rewrite)(json)).0
-    }
-}
+pub(crate) use complaint::Complaint;
+pub(crate) use place::{Place, Reply, key_text};
+pub(crate) use request::Request;
+pub(crate) use rust_type::RustType;

@@ -1,16 +1,28 @@
 //! Where two JSON values differ.
 
 use std::collections::BTreeSet;
+use std::fmt::{self, Display, Formatter};
 
+use convgen_schema::path::{Path, Step};
 use serde_json::Value;
-
-use super::path::{Path, Step};
 
 #[derive(Clone, Debug)]
 pub(super) struct Difference {
     pub(super) path: Path,
     pub(super) expected: Option<Value>,
     pub(super) found: Option<Value>,
+}
+
+impl Display for Difference {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let expected = or_nothing(self.expected.as_ref());
+        let found = or_nothing(self.found.as_ref());
+        write!(f, "{}: expected {expected}, found {found}", self.path)
+    }
+}
+
+fn or_nothing(value: Option<&Value>) -> String {
+    value.map_or_else(|| "nothing".to_owned(), Value::to_string)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -24,7 +36,7 @@ pub(super) enum Equality {
 pub(super) fn differences(expected: &Value, found: &Value, equality: Equality) -> Vec<Difference> {
     let mut comparison = Comparison {
         equality,
-        path: Path::default(),
+        path: Path::root(),
         differences: Vec::new(),
     };
     comparison.compare(Some(expected), Some(found));
@@ -48,39 +60,13 @@ impl Comparison {
             return;
         }
         // Looking inside an absent parent lets a lossy child explain why the parent is gone.
-        let both = |is_kind: fn(&Value) -> bool| {
-            [expected, found]
-                .iter()
-                .all(|side| side.map_or(is_loose, is_kind))
-        };
-        let sides = || expected.into_iter().chain(found);
-        if both(Value::is_object) {
-            let keys: BTreeSet<_> = sides()
-                .filter_map(Value::as_object)
-                .flat_map(serde_json::Map::keys)
-                .collect();
-            for key in keys {
-                self.inside(
-                    Step::Key(key.clone()),
-                    [expected, found].map(|side| side?.get(key)),
-                );
-            }
-        } else if both(Value::is_array) {
-            for index in 0..sides()
-                .filter_map(Value::as_array)
-                .map(Vec::len)
-                .max()
-                .unwrap_or(0)
-            {
-                self.inside(
-                    Step::Index(index),
-                    [expected, found].map(|side| side?.get(index)),
-                );
-            }
-        } else if !expected
-            .zip(found)
-            .is_some_and(|(a, b)| is_same_number(a, b))
-        {
+        let can_look_inside = is_loose || (expected.is_some() && found.is_some());
+        let mut present = expected.into_iter().chain(found);
+        if can_look_inside && present.clone().all(Value::is_object) {
+            self.compare_objects(expected, found);
+        } else if can_look_inside && present.all(Value::is_array) {
+            self.compare_lists(expected, found);
+        } else if !is_same_number(expected, found) {
             self.differences.push(Difference {
                 path: self.path.clone(),
                 expected: expected.cloned(),
@@ -89,11 +75,35 @@ impl Comparison {
         }
     }
 
-    fn inside(&mut self, step: Step, [expected, found]: [Option<&Value>; 2]) {
-        self.path.0.push(step);
-        self.compare(expected, found);
-        self.path.0.pop();
+    fn compare_objects(&mut self, expected: Option<&Value>, found: Option<&Value>) {
+        let keys: BTreeSet<_> = keys(expected).chain(keys(found)).collect();
+        for key in keys {
+            self.path.push(Step::Key(key.clone()));
+            self.compare(child(expected, key), child(found, key));
+            self.path.pop();
+        }
     }
+
+    fn compare_lists(&mut self, expected: Option<&Value>, found: Option<&Value>) {
+        for index in 0..length(expected).max(length(found)) {
+            self.path.push(Step::Index(index));
+            self.compare(child(expected, index), child(found, index));
+            self.path.pop();
+        }
+    }
+}
+
+fn keys(object: Option<&Value>) -> impl Iterator<Item = &String> {
+    let fields = object.and_then(Value::as_object);
+    fields.into_iter().flat_map(serde_json::Map::keys)
+}
+
+fn length(list: Option<&Value>) -> usize {
+    list.and_then(Value::as_array).map_or(0, Vec::len)
+}
+
+fn child(parent: Option<&Value>, at: impl serde_json::value::Index) -> Option<&Value> {
+    parent?.get(at)
 }
 
 pub(super) fn is_scalar(value: &Value) -> bool {
@@ -110,8 +120,11 @@ pub(super) fn is_blank(value: &Value) -> bool {
     }
 }
 
-/// Two integers are left out, since large ones that differ can share a float.
-fn is_same_number(a: &Value, b: &Value) -> bool {
+/// `1` and `1.0`. Two integers are left out, since large ones that differ can share a float.
+fn is_same_number(a: Option<&Value>, b: Option<&Value>) -> bool {
+    let (Some(Value::Number(a)), Some(Value::Number(b))) = (a, b) else {
+        return false;
+    };
     a.is_f64() != b.is_f64() && a.as_f64() == b.as_f64()
 }
 

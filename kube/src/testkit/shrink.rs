@@ -1,49 +1,63 @@
-//! Makes an object as small as it can be while it still shows a fault.
+//! Makes an object as small as it can be while it still fails.
 
+use convgen_schema::path::{Path, Pattern};
 use serde_json::{Value, json};
 
-use super::path::{Path, Pattern};
+use super::paths::{body_paths, matches_any};
 
-/// `still_shows` last returned true for the result, unless that is the object as it came.
+/// `still_fails` last returned true for the result, unless that is the object as it came.
 pub(super) fn shrink(
     mut object: Value,
     keep: &[Pattern],
-    mut still_shows: impl FnMut(&Value) -> bool,
+    mut still_fails: impl FnMut(&Value) -> bool,
 ) -> Value {
-    let labels_and_annotations =
-        ["labels", "annotations"].map(|key| Path::default().key("metadata").key(key));
-    let removable = |object: &Value| {
-        let mut paths = Path::body_of(object);
-        paths.extend(labels_and_annotations.clone());
-        paths.retain(|path| !path.is_any_of(keep));
-        paths
-    };
-    let mut has_shrunk = true;
-    while std::mem::take(&mut has_shrunk) {
-        let mut paths = removable(&object);
-        let mut next = 0;
-        while let Some(path) = paths.get(next) {
-            if let Some(smaller) = path.with(&object, None).filter(&mut still_shows) {
-                object = smaller;
-                paths = removable(&object);
-                has_shrunk = true;
-            } else {
-                next += 1;
-            }
+    while remove_values(&mut object, keep, &mut still_fails) {}
+    simplify_scalars(&mut object, &mut still_fails);
+    object
+}
+
+/// One pass over the object. Returns whether it removed anything.
+fn remove_values(
+    object: &mut Value,
+    keep: &[Pattern],
+    still_fails: &mut impl FnMut(&Value) -> bool,
+) -> bool {
+    let mut has_shrunk = false;
+    let mut paths = removable(object, keep);
+    let mut next = 0;
+    while let Some(path) = paths.get(next) {
+        if let Some(smaller) = path.removed_from(object)
+            && still_fails(&smaller)
+        {
+            *object = smaller;
+            paths = removable(object, keep);
+            has_shrunk = true;
+        } else {
+            next += 1;
         }
     }
-    for path in Path::body_of(&object) {
-        let simplest = match path.get(&object) {
+    has_shrunk
+}
+
+fn removable(object: &Value, keep: &[Pattern]) -> Vec<Path> {
+    let metadata = Path::root().key("metadata");
+    let mut paths = body_paths(object);
+    paths.extend([metadata.key("labels"), metadata.key("annotations")]);
+    paths.retain(|path| !matches_any(keep, path));
+    paths
+}
+
+fn simplify_scalars(object: &mut Value, still_fails: &mut impl FnMut(&Value) -> bool) {
+    for path in body_paths(object) {
+        let simplest = match path.get(object) {
             Some(Value::String(text)) if text.len() > 1 => json!("a"),
-            Some(Value::Number(number)) if number.as_u64().is_none_or(|number| number > 1) => {
-                json!(1)
-            }
+            Some(Value::Number(number)) if !matches!(number.as_u64(), Some(0 | 1)) => json!(1),
             _ => continue,
         };
-        object = path
-            .with(&object, Some(simplest))
-            .filter(&mut still_shows)
-            .unwrap_or(object);
+        if let Some(simpler) = path.set_in(object, simplest)
+            && still_fails(&simpler)
+        {
+            *object = simpler;
+        }
     }
-    object
 }

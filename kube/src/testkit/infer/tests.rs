@@ -1,43 +1,44 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::net::Ipv4Addr;
 use std::num::NonZeroU16;
 
+use fastrand::Rng;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::*;
+use super::shapes_of_types;
+use crate::reflect::RustType;
+use crate::testkit::paths::body_paths;
+use crate::testkit::shape::{Generator, Shapes};
 
 fn objects(shapes: &Shapes) -> Vec<Value> {
-    let mut generator = Generator::new(shapes, &[], Rng::with_seed(1));
+    let mut generator = Generator::new(shapes, Rng::with_seed(1));
     (0..200).map(|_| generator.object(0.8).unwrap()).collect()
 }
 
 /// Where the random objects have a scalar that the type keeps. It must accept every one of them.
-fn sites<T: Serialize + DeserializeOwned>(samples: &[Value]) -> BTreeSet<String> {
+fn scalar_paths<T: Serialize + DeserializeOwned>(samples: &[Value]) -> BTreeSet<String> {
     let rust = RustType::of::<T>();
     let shapes = shapes_of_types(&[&rust], samples).remove(0);
-    let mut sites = BTreeSet::new();
+    let mut paths = BTreeSet::new();
     for mut object in objects(&shapes) {
         object.as_object_mut().unwrap().remove("metadata");
         let typed: T = serde_json::from_value(object.clone())
             .unwrap_or_else(|error| panic!("{error}: {object}"));
         let typed = serde_json::to_value(typed).unwrap();
-        assert_eq!(rust.rewrite(&object).as_ref(), Some(&typed));
-        let is_scalar =
-            |value: &Value| value.is_string() || value.is_number() || value.is_boolean();
-        let paths = Path::body_of(&typed).into_iter();
-        sites.extend(
-            paths
-                .filter(|path| path.get(&typed).is_some_and(is_scalar))
-                .map(|path| shapes.site(&path)),
-        );
+        assert_eq!(rust.reserialize(&object).as_ref(), Some(&typed));
+        for path in body_paths(&typed) {
+            if let Some(Value::String(_) | Value::Number(_) | Value::Bool(_)) = path.get(&typed) {
+                paths.insert(shapes.schema_path(&path).to_string());
+            }
+        }
     }
-    sites
+    paths
 }
 
-fn set(sites: &str) -> BTreeSet<String> {
-    sites.split_whitespace().map(str::to_owned).collect()
+fn set(paths: &str) -> BTreeSet<String> {
+    paths.split_whitespace().map(str::to_owned).collect()
 }
 
 #[test]
@@ -63,7 +64,7 @@ fn every_part_of_serdes_data_model_gets_values() {
         source: Source,
     }
     assert_eq!(
-        sites::<All>(&[]),
+        scalar_paths::<All>(&[]),
         set(
             "oneLetter ratio byPort.*[] tuple[] source source.Url source.Pair[] source.Git.repo source.Image.tag"
         )
@@ -93,7 +94,7 @@ fn recursive_types_end() {
         rule: Rule,
         nest: Nest,
     }
-    assert!(sites::<Root>(&[]).is_superset(&set(
+    assert!(scalar_paths::<Root>(&[]).is_superset(&set(
         "node.n node.kids[].n node.next.n rule.name rule.rule.name rule.rules[].op"
     )));
 }
@@ -143,7 +144,7 @@ fn each_variant_of_a_buffered_enum_gets_values() {
         a: Adjacent,
     }
     assert_eq!(
-        sites::<Root>(&[]),
+        scalar_paths::<Root>(&[]),
         set("u u[] u.repo u.depth u.branch u.ip u.open i.type i.level i.limits.* a.t a.c a.c.from")
     );
 }
@@ -176,9 +177,9 @@ fn flattened_fields_get_values() {
         common: Common,
     }
     let without_sample = set("deep.hidden open.id open.* name port");
-    assert_eq!(sites::<Root>(&[]), without_sample);
+    assert_eq!(scalar_paths::<Root>(&[]), without_sample);
     assert_eq!(
-        sites::<Root>(&[json!({"quiet": true})]),
+        scalar_paths::<Root>(&[json!({"quiet": true})]),
         &without_sample | &set("quiet")
     );
 }
@@ -189,37 +190,25 @@ fn any_json_gets_values_of_every_kind() {
     struct Root {
         value: Value,
     }
-    assert!(sites::<Root>(&[]).is_superset(&set("value value[] value.*")));
+    assert!(scalar_paths::<Root>(&[]).is_superset(&set("value value[] value.*")));
 }
 
 #[test]
-fn a_schemas_limits_are_kept() {
-    let properties = json!({
-        "port": {"type": "integer", "minimum": 1024.0, "maximum": 1030, "exclusiveMaximum": true},
-        "mode": {"type": "string", "enum": ["A", "B", null]},
-        "code": {"type": "string", "pattern": r"^(id|no)-\d+$", "maxLength": 5},
-        "name": {"type": "string", "minLength": 9, "maxLength": 10},
-        "flags": {"type": "array", "minItems": 1, "x-kubernetes-list-type": "set", "items": {"type": "boolean"}},
-        "source": {
-            "type": "object",
-            "properties": {"git": {"type": "string"}, "oci": {"type": "string"}},
-            "oneOf": [{"required": ["git"]}, {"required": ["oci"]}],
-        },
-    });
-    let required = ["port", "mode", "code", "name", "flags", "source"];
-    let schema = json!({"type": "object", "required": required, "properties": properties});
-    let crd =
-        json!({"spec": {"versions": [{"name": "v1", "schema": {"openAPIV3Schema": schema}}]}});
-    for object in objects(&shapes_of_crd(&crd, "v1").unwrap()) {
-        assert!((1024..1030).contains(&object["port"].as_i64().unwrap()));
-        assert!(object["mode"] == "A" || object["mode"] == "B");
-        let (prefix, number) = object["code"].as_str().unwrap().split_once('-').unwrap();
-        assert!(
-            ["id", "no"].contains(&prefix) && number.len() <= 2 && number.parse::<u8>().is_ok()
-        );
-        assert!((9..=10).contains(&object["name"].as_str().unwrap().chars().count()));
-        assert!(object["flags"][0].is_boolean() && object["flags"][0] != object["flags"][1]);
-        assert_eq!(object["source"].as_object().unwrap().len(), 1);
+fn the_modules_example_is_learned_as_it_says() {
+    #[derive(Serialize, Deserialize)]
+    #[serde(tag = "type")]
+    enum Source {
+        Empty,
+        Git { depth: u8, branch: Option<String> },
     }
-    assert!(shapes_of_crd(&crd, "v2").is_none());
+    #[derive(Serialize, Deserialize)]
+    struct Pool {
+        size: u8,
+        zone: Option<String>,
+        source: Source,
+    }
+    assert_eq!(
+        scalar_paths::<Pool>(&[]),
+        set("size zone source.type source.depth source.branch")
+    );
 }

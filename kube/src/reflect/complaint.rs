@@ -5,10 +5,11 @@ use std::fmt::{self, Display, Formatter};
 
 use serde::de::{Error, Expected, Unexpected};
 
+/// An error that a type raised, named after the method of [`serde::de::Error`] that made it.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Hint {
-    Missing(&'static str),
-    Repeated(&'static str),
+pub(crate) enum Complaint {
+    MissingField(&'static str),
+    DuplicateField(&'static str),
     UnknownField {
         known: &'static [&'static str],
     },
@@ -16,47 +17,47 @@ pub(crate) enum Hint {
         found: String,
         known: &'static [&'static str],
     },
-    /// `found` is the value, if that was a text.
-    Wrong {
-        found: Option<String>,
+    /// An invalid type, value or length.
+    Mismatch {
+        found_text: Option<String>,
         expected: String,
     },
-    Other(String),
+    Custom(String),
 }
 
 thread_local! {
     // An untagged enum throws its variants' errors away, so they are noted as they are made.
-    static HINTS: RefCell<Vec<Hint>> = const { RefCell::new(Vec::new()) };
+    static COMPLAINTS: RefCell<Vec<Complaint>> = const { RefCell::new(Vec::new()) };
 }
 
-/// Runs `work`, and returns the hints of all refusals during it.
-pub(crate) fn with_hints<R>(work: impl FnOnce() -> R) -> (R, Vec<Hint>) {
+/// Runs `work`, and returns every complaint made during it.
+pub(super) fn with_complaints<R>(work: impl FnOnce() -> R) -> (R, Vec<Complaint>) {
     let result = work();
-    (result, HINTS.take())
+    (result, COMPLAINTS.take())
 }
 
 #[derive(Debug)]
-pub(crate) struct Refusal;
+pub(super) struct ProbeError;
 
-impl Refusal {
-    fn with(hint: Hint) -> Self {
-        HINTS.with_borrow_mut(|hints| hints.push(hint));
+impl ProbeError {
+    fn noting(complaint: Complaint) -> Self {
+        COMPLAINTS.with_borrow_mut(|complaints| complaints.push(complaint));
         Self
     }
 }
 
-impl Error for Refusal {
+impl Error for ProbeError {
     fn custom<T: Display>(message: T) -> Self {
-        Self::with(Hint::Other(message.to_string()))
+        Self::noting(Complaint::Custom(message.to_string()))
     }
 
     fn invalid_type(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
-        let found = match found {
+        let found_text = match found {
             Unexpected::Str(text) => Some(text.to_owned()),
             _ => None,
         };
-        Self::with(Hint::Wrong {
-            found,
+        Self::noting(Complaint::Mismatch {
+            found_text,
             expected: expected.to_string(),
         })
     }
@@ -70,29 +71,29 @@ impl Error for Refusal {
     }
 
     fn unknown_variant(found: &str, known: &'static [&'static str]) -> Self {
-        Self::with(Hint::UnknownVariant {
+        Self::noting(Complaint::UnknownVariant {
             found: found.to_owned(),
             known,
         })
     }
 
     fn unknown_field(_: &str, known: &'static [&'static str]) -> Self {
-        Self::with(Hint::UnknownField { known })
+        Self::noting(Complaint::UnknownField { known })
     }
 
     fn missing_field(field: &'static str) -> Self {
-        Self::with(Hint::Missing(field))
+        Self::noting(Complaint::MissingField(field))
     }
 
     fn duplicate_field(field: &'static str) -> Self {
-        Self::with(Hint::Repeated(field))
+        Self::noting(Complaint::DuplicateField(field))
     }
 }
 
-impl Display for Refusal {
+impl Display for ProbeError {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_str("the value is refused")
     }
 }
 
-impl std::error::Error for Refusal {}
+impl std::error::Error for ProbeError {}

@@ -1,8 +1,13 @@
-//! Texts: free ones, those in the forms that Kubernetes APIs parse, and those that match a pattern.
+//! Texts: free ones, those in the formats that Kubernetes APIs parse, and those that match a pattern.
+
+use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 use regex_syntax::hir::{Class, Hir, HirKind};
 
+pub(super) const NAMES: &[&str] = &[
+    "alpha", "bravo", "charlie", "delta", "echo", "foxtrot", "golf", "hotel",
+];
 pub(super) const DURATIONS: &[&str] = &["10s", "5m0s", "300s", "90m", "1h30m0s", "1500ms", "0s"];
 pub(super) const TIMES: &[&str] = &[
     "2024-02-29T10:15:00Z",
@@ -20,11 +25,9 @@ pub(super) const IPV6: &[&str] = &["2001:db8::1", "2001:db8:1::27"];
 pub(super) const CIDRS: &[&str] = &["192.0.2.0/24", "198.51.100.0/28"];
 pub(super) const URLS: &[&str] = &["https://example.com/a", "http://example.org:8080/b?c=d"];
 
-/// What to try where free text is refused. A form's first text stands for the form.
-pub(in crate::testkit) const FORMS: &[&[&str]] = &[
-    &[
-        "alpha", "bravo", "charlie", "delta", "echo", "foxtrot", "golf", "hotel",
-    ],
+/// What to try where free text is refused. A format's first text stands for the format.
+pub(in crate::testkit) const FORMATS: &[&[&str]] = &[
+    NAMES,
     DURATIONS,
     &["2Gi", "512Mi", "1536Mi", "1G", "100m", "4"],
     &["42", "1", "0", "8080", "-7"],
@@ -58,6 +61,7 @@ pub(super) fn word(rng: &mut Rng) -> String {
     (0..rng.usize(3..8)).map(|_| rng.lowercase()).collect()
 }
 
+/// Mostly a word, and now and then empty or odd.
 pub(super) fn free(rng: &mut Rng) -> String {
     match rng.u8(..24) {
         0 => String::new(),
@@ -67,8 +71,33 @@ pub(super) fn free(rng: &mut Rng) -> String {
     }
 }
 
-/// Appends a text that `pattern` matches, with about `repeats` rounds of each repetition.
-pub(super) fn matching(pattern: &Hir, repeats: u32, rng: &mut Rng, text: &mut String) {
+/// Free text, padded or cut to a length in characters.
+pub(super) fn of_length(length: &RangeInclusive<usize>, rng: &mut Rng) -> String {
+    let mut text = free(rng);
+    while text.chars().count() < *length.start() {
+        text += &word(rng);
+    }
+    text.chars().take(*length.end()).collect()
+}
+
+/// Tries longer and longer matches until one has the length, and last the very short ones.
+pub(super) fn matching(
+    pattern: &Hir,
+    length: &RangeInclusive<usize>,
+    rng: &mut Rng,
+) -> Option<String> {
+    for repeats in (3..40).chain(0..3) {
+        let mut text = String::new();
+        append_match(pattern, repeats, rng, &mut text);
+        if length.contains(&text.chars().count()) {
+            return Some(text);
+        }
+    }
+    None
+}
+
+/// Each repetition gets up to `repeats` more rounds than it needs.
+fn append_match(pattern: &Hir, repeats: u32, rng: &mut Rng, text: &mut String) {
     match pattern.kind() {
         HirKind::Empty | HirKind::Look(_) => {}
         HirKind::Literal(literal) => text.push_str(&String::from_utf8_lossy(&literal.0)),
@@ -79,17 +108,17 @@ pub(super) fn matching(pattern: &Hir, repeats: u32, rng: &mut Rng, text: &mut St
                 .unwrap_or(u32::MAX)
                 .min(repetition.min.saturating_add(repeats));
             for _ in 0..rng.u32(repetition.min..=most) {
-                matching(&repetition.sub, repeats, rng, text);
+                append_match(&repetition.sub, repeats, rng, text);
             }
         }
-        HirKind::Capture(capture) => matching(&capture.sub, repeats, rng, text),
+        HirKind::Capture(capture) => append_match(&capture.sub, repeats, rng, text),
         HirKind::Concat(parts) => {
             for part in parts {
-                matching(part, repeats, rng, text);
+                append_match(part, repeats, rng, text);
             }
         }
         HirKind::Alternation(choices) => {
-            matching(&choices[rng.usize(..choices.len())], repeats, rng, text);
+            append_match(&choices[rng.usize(..choices.len())], repeats, rng, text);
         }
     }
 }

@@ -3,13 +3,12 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
+use convgen_schema::path::{Part, Path, Pattern, Step};
 use regex_syntax::hir::Hir;
 use serde_json::Value;
 
-use crate::testkit::path::Path;
-
 #[derive(Clone, Debug)]
-pub(super) enum Shape {
+pub(in crate::testkit) enum Shape {
     /// Any JSON.
     Any,
     /// Nothing that the kit can make, and why.
@@ -19,7 +18,10 @@ pub(super) enum Shape {
     Integer(RangeInclusive<i64>),
     Float(RangeInclusive<f64>),
     Text {
-        pattern: Option<Hir>,
+        length: RangeInclusive<usize>,
+    },
+    TextMatching {
+        pattern: Hir,
         length: RangeInclusive<usize>,
     },
     List {
@@ -44,29 +46,29 @@ pub(super) enum Shape {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Field {
-    pub(super) name: String,
-    pub(super) shape: Shape,
-    pub(super) is_required: bool,
+pub(in crate::testkit) struct Field {
+    pub(in crate::testkit) name: String,
+    pub(in crate::testkit) shape: Shape,
+    pub(in crate::testkit) is_required: bool,
 }
 
-pub(super) const ANY_LENGTH: RangeInclusive<usize> = 0..=usize::MAX;
+pub(in crate::testkit) const ANY_LENGTH: RangeInclusive<usize> = 0..=usize::MAX;
 
 impl Shape {
-    pub(super) const TEXT: Self = Self::Text {
-        pattern: None,
-        length: ANY_LENGTH,
-    };
+    /// For a place that needs no value. Unlike `Unknown`, it is not reported.
+    pub(in crate::testkit) const NOTHING: Self = Self::Choice(Vec::new());
 
-    pub(super) fn boolean() -> Self {
+    pub(in crate::testkit) const TEXT: Self = Self::Text { length: ANY_LENGTH };
+
+    pub(in crate::testkit) fn boolean() -> Self {
         Self::Choice(vec![true.into(), false.into()])
     }
 
-    pub(super) fn texts(texts: &[&str]) -> Self {
+    pub(in crate::testkit) fn texts(texts: &[&str]) -> Self {
         Self::Choice(texts.iter().copied().map(Value::from).collect())
     }
 
-    pub(super) fn list(item: Self, length: RangeInclusive<usize>) -> Self {
+    pub(in crate::testkit) fn list(item: Self, length: RangeInclusive<usize>) -> Self {
         Self::List {
             item: Box::new(item),
             length,
@@ -74,7 +76,7 @@ impl Shape {
         }
     }
 
-    pub(super) fn map(key: Self, value: Self, length: RangeInclusive<usize>) -> Self {
+    pub(in crate::testkit) fn map(key: Self, value: Self, length: RangeInclusive<usize>) -> Self {
         Self::Map {
             key: Box::new(key),
             value: Box::new(value),
@@ -82,7 +84,7 @@ impl Shape {
         }
     }
 
-    pub(super) fn of_fields(fields: Vec<Field>) -> Self {
+    pub(in crate::testkit) fn of_fields(fields: Vec<Field>) -> Self {
         Self::Struct {
             fields,
             min_fields: 0,
@@ -91,7 +93,7 @@ impl Shape {
 }
 
 impl Field {
-    pub(super) fn new(name: &str, shape: Shape, is_required: bool) -> Self {
+    pub(in crate::testkit) fn new(name: &str, shape: Shape, is_required: bool) -> Self {
         Self {
             name: name.to_owned(),
             shape,
@@ -102,16 +104,17 @@ impl Field {
 
 /// All shapes of one version.
 pub(in crate::testkit) struct Shapes {
-    pub(super) root: Shape,
+    pub(in crate::testkit) root: Shape,
     /// Those that can occur in many places, or inside themselves.
-    pub(super) named: Vec<Shape>,
-    pub(super) field_names: BTreeSet<String>,
+    pub(in crate::testkit) named: Vec<Shape>,
+    /// Any other key is taken for a map's.
+    pub(in crate::testkit) field_names: BTreeSet<String>,
     /// Whether some struct may have fields that were not found.
-    pub(super) has_unlisted_fields: bool,
+    pub(in crate::testkit) has_unlisted_fields: bool,
 }
 
 impl Shapes {
-    pub(super) fn new() -> Self {
+    pub(in crate::testkit) fn new() -> Self {
         Self {
             root: Shape::Any,
             named: Vec::new(),
@@ -120,8 +123,13 @@ impl Shapes {
         }
     }
 
-    /// One name for a place in all objects, list items and map entries, such as `spec.pools[].labels.*`.
-    pub(in crate::testkit) fn site(&self, path: &Path) -> String {
-        path.general(|key| self.field_names.contains(key))
+    /// The one name of a place in all objects, list items and map entries, such as `spec.pools[].labels.*`.
+    pub(in crate::testkit) fn schema_path(&self, path: &Path) -> Pattern {
+        let parts = path.steps().iter().map(|step| match step {
+            Step::Key(key) if self.field_names.contains(key) => Part::Key(key.clone()),
+            Step::Key(_) => Part::AnyKey,
+            Step::Index(_) => Part::AnyItem,
+        });
+        parts.collect()
     }
 }

@@ -1,0 +1,59 @@
+//! The checks, as a user names them.
+
+use std::fmt::{self, Display, Formatter};
+
+/// One of the things that the kit checks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Check {
+    /// There and back gives the same JSON. It does not apply to a registry without a stash.
+    ExactRoundTrip,
+    /// Without the stash, there and back differs only at lossy paths. It applies between the hub and a spoke.
+    RoundTripWithoutStash,
+    /// A change made to the converted object is not undone by converting it back.
+    Edits,
+    /// An object that lacks a field converts, gains no zero value in its place, and comes back as it was.
+    PartialObjects,
+    /// The same object converts to the same bytes.
+    StableBytes,
+}
+
+impl Check {
+    pub(in crate::testkit) const ALL: [Self; 5] = [
+        Self::ExactRoundTrip,
+        Self::RoundTripWithoutStash,
+        Self::Edits,
+        Self::PartialObjects,
+        Self::StableBytes,
+    ];
+
+    pub(in crate::testkit) fn remedy(self) -> &'static str {
+        match self {
+            Self::ExactRoundTrip => "Whatever a conversion writes, the opposite one must accept.",
+            Self::RoundTripWithoutStash => {
+                "Fix the conversion, or list the path with `.lossy(..)` if the other version cannot hold it."
+            }
+            Self::Edits => {
+                "Convert from the field that a client can edit, never from a saved copy of it."
+            }
+            Self::PartialObjects => {
+                "Server-side apply sends such objects. Let hooks accept zero values, or name the field with `.always_sent(..)`."
+            }
+            Self::StableBytes => {
+                "Sort what comes out of a `HashMap` or `HashSet`, and use no clock or random number."
+            }
+        }
+    }
+}
+
+impl Display for Check {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::ExactRoundTrip => "exact round trip",
+            Self::RoundTripWithoutStash => "round trip without the stash",
+            Self::Edits => "edits",
+            Self::PartialObjects => "partial objects",
+            Self::StableBytes => "stable bytes",
+        })
+    }
+}

@@ -1,0 +1,88 @@
+//! What the kit says after a run that failed.
+
+use std::fmt::{self, Debug, Display, Formatter};
+
+use serde_json::Value;
+
+use super::checks::{Check, Counterexample};
+
+const MAX_DIFFERENCES_SHOWN: usize = 8;
+
+/// A check that failed, or a reason why the kit could not check enough.
+#[derive(Clone)]
+pub struct Failure {
+    text: String,
+    check: Option<Check>,
+    path: Option<String>,
+    object: Option<Box<Value>>,
+}
+
+impl Failure {
+    pub(super) fn new(text: String) -> Self {
+        Self {
+            text,
+            check: None,
+            path: None,
+            object: None,
+        }
+    }
+
+    pub(super) fn of_check(title: &str, counterexample: Counterexample) -> Self {
+        let Counterexample {
+            check,
+            violation,
+            object,
+        } = counterexample;
+        let mut lines = vec![format!("{title}: {check}: {}", violation.message)];
+        for difference in violation.differences.iter().take(MAX_DIFFERENCES_SHOWN) {
+            lines.push(format!("  {difference}"));
+        }
+        lines.push(format!("The smallest object that shows it:\n  {object}"));
+        lines.push(check.remedy().to_owned());
+        let first = violation.differences.first();
+        Self {
+            text: lines.join("\n"),
+            check: Some(check),
+            path: first.map(|difference| difference.path.to_string()),
+            object: Some(Box::new(object)),
+        }
+    }
+
+    pub(super) fn with_seed(mut self, seed: u64) -> Self {
+        self.text = format!("{}\nRun it again with CONVGEN_SEED={seed}", self.text);
+        self
+    }
+
+    /// The check that failed. `None` if the kit's settings were wrong, or it had too few values.
+    #[must_use]
+    pub fn check(&self) -> Option<Check> {
+        self.check
+    }
+
+    /// The first path that differs, such as `spec.pools[0].size`.
+    #[must_use]
+    pub fn path(&self) -> Option<&str> {
+        self.path.as_deref()
+    }
+
+    /// The smallest object found that fails the check.
+    #[must_use]
+    pub fn object(&self) -> Option<&Value> {
+        self.object.as_deref()
+    }
+}
+
+impl Display for Failure {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+// `unwrap` prints an error with `Debug`, which would put it all on one line.
+impl Debug for Failure {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Failure {}

@@ -1,0 +1,24 @@
+//! What a test asked of the kit, as plain data.
+
+use std::collections::HashMap;
+
+use convgen_schema::crd::Crd;
+use convgen_schema::path::Pattern;
+use serde_json::Value;
+
+use super::checks::Check;
+use super::lossy::LossyPaths;
+use super::shape::GivenValues;
+
+#[derive(Default)]
+pub(super) struct Settings {
+    /// By version, and version gone through.
+    pub(super) lossy: HashMap<(String, String), LossyPaths>,
+    pub(super) given: Vec<GivenValues>,
+    pub(super) crd: Option<Crd>,
+    pub(super) samples: Vec<Value>,
+    pub(super) always_sent: Vec<Pattern>,
+    pub(super) skipped: Vec<Check>,
+    pub(super) cases: usize,
+    pub(super) seed: u64,
+}
