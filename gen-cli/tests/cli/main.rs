@@ -7,6 +7,7 @@ mod cfg;
 mod commands;
 mod explain;
 mod hooks;
+mod json_keys;
 mod open_fields;
 mod outputs;
 mod remedies;
