@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use cargo_metadata::{
-    CargoOpt, DependencyKind, Edition, Metadata, MetadataCommand, Package, PackageId, Target,
+    CargoOpt, DependencyKind, Edition, Metadata, MetadataCommand, Node, Package, PackageId, Target,
 };
 use cargo_platform::Cfg;
 
@@ -52,16 +52,10 @@ impl Workspace {
         // rustc is waited for even if Cargo has failed.
         let platform = platform.cfg_options();
         let metadata = metadata?;
-        let members = metadata.workspace_packages().into_iter().map(package_dir);
-        let mut configured: Vec<PathBuf> = dir.map_or_else(
-            || {
-                members
-                    .filter(|dir| dir.join(CONFIG_NAME).exists())
-                    .collect()
-            },
-            |dir| vec![dir],
-        );
-        configured.sort();
+        let configured = match dir {
+            Some(dir) => vec![dir],
+            None => configured_members(&metadata),
+        };
         let root = PathBuf::from(&metadata.workspace_root);
         if configured.is_empty() {
             let message = format!(
@@ -150,71 +144,84 @@ fn package_dir(package: &Package) -> PathBuf {
         .collect()
 }
 
+/// The folders of the workspace's members that have a `conversion.toml`, in order.
+fn configured_members(metadata: &Metadata) -> Vec<PathBuf> {
+    let members = metadata.workspace_packages().into_iter().map(package_dir);
+    let mut dirs: Vec<PathBuf> = members
+        .filter(|dir| dir.join(CONFIG_NAME).exists())
+        .collect();
+    dirs.sort();
+    dirs
+}
+
 /// Every library, and after them the binaries of the workspace's members.
 fn crates(metadata: &Metadata) -> Vec<Crate> {
-    let is_library = |target: &&Target| {
-        target.is_lib()
-            || target.is_rlib()
-            || target.is_dylib()
-            || target.is_cdylib()
-            || target.is_staticlib()
-    };
-    let libraries = metadata
-        .packages
-        .iter()
-        .filter_map(|package| Some((package, package.targets.iter().find(is_library)?)));
-    let library_ids: HashMap<&PackageId, CrateId> = libraries
-        .clone()
-        .enumerate()
-        .map(|(id, (package, _))| (&package.id, id))
-        .collect();
-    let members = metadata.workspace_packages();
-    let binaries = members.iter().flat_map(|&package| {
-        package
-            .targets
-            .iter()
-            .filter(|target| target.is_bin())
-            .map(move |target| (package, target))
-    });
-    let nodes: HashMap<&PackageId, _> = metadata
-        .resolve
-        .iter()
-        .flat_map(|resolve| &resolve.nodes)
-        .map(|node| (&node.id, node))
-        .collect();
+    let mut targets: Vec<(&Package, &Target)> = Vec::new();
+    let mut library_ids: HashMap<&PackageId, CrateId> = HashMap::new();
+    for package in &metadata.packages {
+        if let Some(library) = library_of(package) {
+            library_ids.insert(&package.id, targets.len());
+            targets.push((package, library));
+        }
+    }
+    for package in metadata.workspace_packages() {
+        let binaries = package.targets.iter().filter(|target| target.is_bin());
+        targets.extend(binaries.map(|binary| (package, binary)));
+    }
 
-    let describe = |(package, target): (&Package, &Target)| {
-        let node = nodes.get(&package.id);
-        let normal = node.iter().flat_map(|node| &node.deps).filter(|dep| {
-            dep.dep_kinds
-                .iter()
-                .any(|info| info.kind == DependencyKind::Normal)
-        });
-        let mut dependencies: BTreeMap<String, CrateId> = normal
-            .filter_map(|dep| Some((dep.name.clone(), *library_ids.get(&dep.pkg)?)))
-            .collect();
-        if let Some(library) = package
-            .targets
-            .iter()
-            .find(is_library)
-            .filter(|_| target.is_bin())
+    let resolved = metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
+    let nodes: HashMap<&PackageId, &Node> = resolved.map(|node| (&node.id, node)).collect();
+    let mut crates = Vec::new();
+    for (package, target) in targets {
+        let mut features = Vec::new();
+        let mut dependencies = BTreeMap::new();
+        if let Some(node) = nodes.get(&package.id) {
+            features = node.features.iter().map(ToString::to_string).collect();
+            dependencies = normal_dependencies(node, &library_ids);
+        }
+        if target.is_bin()
+            && let Some(library) = library_of(package)
         {
             dependencies.insert(library.name.clone(), library_ids[&package.id]);
         }
-        Crate {
+        crates.push(Crate {
             name: target.name.replace('-', "_"),
             package: package.name.to_string(),
             version: package.version.to_string(),
             dir: package_dir(package),
             root_file: PathBuf::from(&target.src_path),
             is_2015: target.edition == Edition::E2015,
-            features: node
-                .iter()
-                .flat_map(|node| &node.features)
-                .map(ToString::to_string)
-                .collect(),
+            features,
             dependencies,
+        });
+    }
+    crates
+}
+
+fn library_of(package: &Package) -> Option<&Target> {
+    package.targets.iter().find(|target| {
+        target.is_lib()
+            || target.is_rlib()
+            || target.is_dylib()
+            || target.is_cdylib()
+            || target.is_staticlib()
+    })
+}
+
+/// The libraries in a package's `[dependencies]`, by the names that its source uses.
+fn normal_dependencies(
+    node: &Node,
+    library_ids: &HashMap<&PackageId, CrateId>,
+) -> BTreeMap<String, CrateId> {
+    let mut dependencies = BTreeMap::new();
+    for dependency in &node.deps {
+        let is_normal = dependency
+            .dep_kinds
+            .iter()
+            .any(|info| info.kind == DependencyKind::Normal);
+        if is_normal && let Some(&id) = library_ids.get(&dependency.pkg) {
+            dependencies.insert(dependency.name.clone(), id);
         }
-    };
-    libraries.chain(binaries).map(describe).collect()
+    }
+    dependencies
 }

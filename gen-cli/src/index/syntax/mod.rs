@@ -3,4 +3,5 @@
 pub mod attributes;
 pub mod cfg;
 pub mod custom_resource;
+mod limits;
 pub mod parse;

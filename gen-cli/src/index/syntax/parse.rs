@@ -1,21 +1,28 @@
 //! Parses the declarations of a file, and skips what does not bear on types.
+//!
+//! ```text
+//! /// A disk.
+//! pub struct Disk { pub size: u64 }                  pub struct Disk { pub size: u64 }
+//! const MAX: u64 = 1 << 40;                 becomes  const MAX: u64 = {};
+//! impl Default for Disk { fn default() .. }          impl Default for Disk {}
+//! ```
+//!
+//! Every token keeps its place in the file, and an emptied body the place of the whole body.
 
 use proc_macro2::{Delimiter, Group, Spacing, Span, TokenStream, TokenTree};
 use syn::parse::Parse;
 
-/// Brackets of any kind, inside one another.
-const MAX_NESTING: usize = 128;
-/// Tokens between two separators. Each can cost the parser a level of recursion.
-const MAX_RUN: usize = 2_000;
+use super::limits::{self, DepthCounter};
 
 pub fn file(text: &str) -> syn::Result<syn::File> {
-    syn::parse2(declarations(lex(&without_docs(text))?, 0)?)
+    let tokens = lex(&without_docs(text))?;
+    syn::parse2(without_code(tokens, 0)?)
 }
 
-/// Parses a type, a path or an expression, within the same limits.
+/// Parses a type, a path, an expression or a block, within the same limits as a file.
 pub fn fragment<T: Parse>(text: &str) -> syn::Result<T> {
     let tokens = lex(text)?;
-    bounded(tokens.clone(), 0)?;
+    limits::check(tokens.clone(), 0)?;
     syn::parse2(tokens)
 }
 
@@ -44,151 +51,98 @@ fn without_docs(text: &str) -> String {
     plain
 }
 
+/// The kind of item that the tokens so far have started.
+#[derive(Clone, Copy)]
+enum Item {
+    /// There have been only attributes and words such as `pub`.
+    Undecided,
+    Module,
+    /// A function, an impl or a trait.
+    Code,
+    /// A `const` or a `static`.
+    Constant,
+    Macro,
+    /// A type or a `use`, which is kept whole.
+    Declaration,
+}
+
 /// Empties the bodies of functions, impls and traits, and the values of constants.
-fn declarations(tokens: TokenStream, depth: usize) -> syn::Result<TokenStream> {
-    #[derive(Clone, Copy, PartialEq)]
-    enum Item {
-        Undecided,
-        Module,
-        Code,
-        Constant,
-        Macro,
-        Other,
-    }
-    let (mut item, mut run, mut kept) = (Item::Undecided, Run::new(depth), Vec::new());
-    let mut tokens = tokens.into_iter().peekable();
-    while let Some(mut token) = tokens.next() {
-        let was_in_angles = run.open_angles > 0;
-        run.count(&token)?;
-        match (&token, item) {
-            (TokenTree::Ident(word), Item::Undecided) => {
-                item = match word.to_string().as_str() {
-                    "fn" | "impl" | "trait" => Item::Code,
-                    "mod" => Item::Module,
-                    "struct" | "enum" | "union" | "type" | "use" => Item::Other,
-                    _ if tokens.peek().is_some_and(|next| is(next, '!')) => Item::Macro,
-                    _ => Item::Undecided,
-                };
+fn without_code(items: TokenStream, depth: usize) -> syn::Result<TokenStream> {
+    let mut kept = Vec::new();
+    let mut item = Item::Undecided;
+    let mut counter = DepthCounter::new(depth);
+    let mut tokens = items.into_iter().peekable();
+    while let Some(token) = tokens.next() {
+        let is_in_angles = counter.is_in_angles();
+        counter.count(&token)?;
+        let ends_item = is(&token, ';') || is_braced(&token);
+        match (token, item) {
+            (TokenTree::Group(group), _) => kept.push(group_without_code(group, item, depth + 1)?),
+            (token, Item::Undecided) => {
+                item = item_started_by(&token, kept.last(), tokens.peek());
+                kept.push(token);
             }
-            // Not one of the two in a macro's path.
-            (TokenTree::Punct(punct), Item::Undecided)
-                if is(&token, ':')
-                    && punct.spacing() == Spacing::Alone
-                    && !kept.last().is_some_and(|last| is(last, ':')) =>
-            {
-                item = Item::Constant;
-            }
-            (_, Item::Constant) if is(&token, '=') && !was_in_angles => {
+            (token, Item::Constant) if is(&token, '=') && !is_in_angles => {
                 while tokens.next_if(|next| !is(next, ';')).is_some() {}
-                kept.push(token.clone());
-                token = braces(TokenStream::new(), token.span());
+                let empty_value = braces(TokenStream::new(), token.span());
+                kept.extend([token, empty_value]);
             }
-            _ if is(&token, ';') => item = Item::Undecided,
-            (TokenTree::Group(group), _) => {
-                let is_body = group.delimiter() == Delimiter::Brace;
-                match item {
-                    Item::Code if is_body => token = braces(TokenStream::new(), group.span()),
-                    Item::Module if is_body => {
-                        token = braces(declarations(group.stream(), depth + 1)?, group.span());
-                    }
-                    Item::Macro => shallow(group, depth + 1)?,
-                    _ => bounded(group.stream(), depth + 1)?,
-                }
-                if is_body {
-                    item = Item::Undecided;
-                }
-            }
-            _ => {}
+            (token, _) => kept.push(token),
         }
-        kept.push(token);
+        if ends_item {
+            item = Item::Undecided;
+        }
     }
     Ok(kept.into_iter().collect())
+}
+
+fn item_started_by(
+    token: &TokenTree,
+    previous: Option<&TokenTree>,
+    next: Option<&TokenTree>,
+) -> Item {
+    match token {
+        TokenTree::Ident(word) => match word.to_string().as_str() {
+            "fn" | "impl" | "trait" => Item::Code,
+            "mod" => Item::Module,
+            "struct" | "enum" | "union" | "type" | "use" => Item::Declaration,
+            _ if next.is_some_and(|next| is(next, '!')) => Item::Macro,
+            _ => Item::Undecided,
+        },
+        // `const` may start a function, but the colon of `NAME: Type` is certain. A macro's path has two.
+        TokenTree::Punct(punct)
+            if punct.as_char() == ':'
+                && punct.spacing() == Spacing::Alone
+                && !previous.is_some_and(|previous| is(previous, ':')) =>
+        {
+            Item::Constant
+        }
+        _ => Item::Undecided,
+    }
+}
+
+fn group_without_code(group: Group, item: Item, depth: usize) -> syn::Result<TokenTree> {
+    match (item, group.delimiter()) {
+        (Item::Code, Delimiter::Brace) => return Ok(braces(TokenStream::new(), group.span())),
+        (Item::Module, Delimiter::Brace) => {
+            return Ok(braces(without_code(group.stream(), depth)?, group.span()));
+        }
+        (Item::Macro, _) => limits::check_macro_arguments(&group, depth)?,
+        _ => limits::check(group.stream(), depth)?,
+    }
+    Ok(group.into())
 }
 
 fn is(token: &TokenTree, wanted: char) -> bool {
     matches!(token, TokenTree::Punct(punct) if punct.as_char() == wanted)
 }
 
-/// A macro's arguments are not parsed, so only their brackets count.
-fn shallow(group: &Group, depth: usize) -> syn::Result<()> {
-    if depth > MAX_NESTING {
-        return Err(too_deep(group.span()));
-    }
-    group
-        .stream()
-        .into_iter()
-        .try_for_each(|token| match token {
-            TokenTree::Group(inner) => shallow(&inner, depth + 1),
-            _ => Ok(()),
-        })
-}
-
-fn too_deep(span: Span) -> syn::Error {
-    syn::Error::new(
-        span,
-        format!("this nests more than {MAX_NESTING} levels deep"),
-    )
+fn is_braced(token: &TokenTree) -> bool {
+    matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace)
 }
 
 fn braces(inside: TokenStream, span: Span) -> TokenTree {
     let mut group = Group::new(Delimiter::Brace, inside);
     group.set_span(span);
     group.into()
-}
-
-fn bounded(tokens: TokenStream, depth: usize) -> syn::Result<()> {
-    let mut run = Run::new(depth);
-    for token in tokens {
-        run.count(&token)?;
-        if let TokenTree::Group(group) = token {
-            bounded(group.stream(), depth + run.open_angles + 1)?;
-        }
-    }
-    Ok(())
-}
-
-/// Measures how deep the parser would have to go.
-struct Run {
-    depth: usize,
-    open_angles: usize,
-    length: usize,
-}
-
-impl Run {
-    fn new(depth: usize) -> Self {
-        Self {
-            depth,
-            open_angles: 0,
-            length: 0,
-        }
-    }
-
-    fn count(&mut self, token: &TokenTree) -> syn::Result<()> {
-        match token {
-            TokenTree::Group(group)
-                if group.delimiter() == Delimiter::Brace && self.open_angles == 0 =>
-            {
-                self.length = 0;
-            }
-            TokenTree::Punct(punct) => match punct.as_char() {
-                ';' | '#' => (self.open_angles, self.length) = (0, 0),
-                '=' => (self.open_angles, self.length) = (0, self.length + 1),
-                ',' => self.length = 0,
-                '<' => self.open_angles += 1,
-                '>' => self.open_angles = self.open_angles.saturating_sub(1),
-                _ => self.length += 1,
-            },
-            _ => self.length += 1,
-        }
-        if self.depth + self.open_angles > MAX_NESTING {
-            return Err(too_deep(token.span()));
-        }
-        if self.length > MAX_RUN {
-            return Err(syn::Error::new(
-                token.span(),
-                format!("this type or expression has more than {MAX_RUN} tokens"),
-            ));
-        }
-        Ok(())
-    }
 }
