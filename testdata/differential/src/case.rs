@@ -1,0 +1,225 @@
+//! A case as data: two versions of some types, and rules that are not yet spelled for a front end.
+
+use std::collections::BTreeSet;
+use std::ops::{Index, IndexMut};
+
+use crate::dice::PartId;
+
+/// The type, in both versions, whose values are converted.
+pub const ROOT: &str = "Root";
+
+#[derive(Default)]
+pub struct Case {
+    pub seed: u64,
+    /// The parts that shrinking has left out, and those that remain.
+    pub omitted: Vec<PartId>,
+    pub parts: Vec<PartId>,
+    pub modules: Sides<Module>,
+    /// Hand-written impls, as source.
+    pub hooks: Vec<String>,
+    /// The value of the rule `only`, for every type.
+    pub only: Option<&'static str>,
+    /// Whether the root is converted in the scope `Hooks`.
+    pub is_scoped: bool,
+    /// What the case exercises, besides its rules' keys.
+    pub features: BTreeSet<&'static str>,
+    names_made: usize,
+}
+
+#[derive(Default)]
+pub struct Module {
+    pub definitions: Vec<Definition>,
+    pub aliases: Vec<Field>,
+}
+
+pub struct Definition {
+    pub name: String,
+    pub body: Body,
+    pub rules: Vec<Rule>,
+}
+
+pub enum Body {
+    Struct(Record),
+    /// The first variant has no payload, and is the `Default`.
+    Enum(Vec<Variant>),
+}
+
+pub struct Variant {
+    pub name: String,
+    pub payload: Record,
+}
+
+#[derive(Clone, Default)]
+pub struct Record {
+    pub is_tuple: bool,
+    pub fields: Vec<Field>,
+}
+
+/// A name and a type, as source.
+#[derive(Clone)]
+pub struct Field {
+    pub name: String,
+    pub ty: String,
+}
+
+#[derive(Clone)]
+pub struct Rule {
+    pub on: Target,
+    pub key: &'static str,
+    pub value: Value,
+    /// Whether it only tells the derive what gen-cli sees by itself.
+    pub is_hint: bool,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Target {
+    Type,
+    /// A dotted path, which in an enum starts with the variant.
+    Field(String),
+    Variant(String),
+}
+
+/// The forms that a rule's value takes. They differ in how an attribute and TOML spell them.
+#[derive(Clone)]
+pub enum Value {
+    /// `skip`, and `skip = true`.
+    Flag,
+    /// `rename = "a"` in both.
+    Name(String),
+    /// `with = a::B`, and `with = "a::B"`.
+    Code(String),
+    /// `default = a::Mode::Fast`, and `default = "Fast"`.
+    Variant(&'static str),
+    /// `skip_peer(a = 1)`, and `skip_peer = ["a = 1"]`.
+    Entry(String, Option<Box<Value>>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Side {
+    Own,
+    Peer,
+}
+
+#[derive(Clone, Default)]
+pub struct Sides<T> {
+    pub own: T,
+    pub peer: T,
+}
+
+impl Case {
+    /// A name that no other type of the case has.
+    pub fn new_name(&mut self, stem: &str) -> String {
+        self.names_made += 1;
+        format!("{stem}{}", self.names_made)
+    }
+
+    pub fn note(&mut self, feature: &'static str) {
+        self.features.insert(feature);
+    }
+
+    pub fn define(&mut self, side: Side, name: &str, body: Body, rules: Vec<Rule>) {
+        self.modules[side].definitions.push(Definition {
+            name: name.to_owned(),
+            body,
+            rules,
+        });
+    }
+
+    /// The side that each generated direction starts from.
+    pub fn sources(&self) -> Vec<Side> {
+        match self.only {
+            None => Side::BOTH.to_vec(),
+            Some("to_peer") => vec![Side::Own],
+            Some(_) => vec![Side::Peer],
+        }
+    }
+
+    pub fn rules(&self) -> impl Iterator<Item = &Rule> {
+        let definitions = self.modules.own.definitions.iter();
+        definitions.flat_map(|definition| &definition.rules)
+    }
+}
+
+impl Rule {
+    pub fn new(on: Target, key: &'static str, value: Value) -> Self {
+        Self {
+            on,
+            key,
+            value,
+            is_hint: false,
+        }
+    }
+
+    pub fn on_field(path: &str, key: &'static str, value: Value) -> Self {
+        Self::new(Target::Field(path.to_owned()), key, value)
+    }
+
+    pub fn hint(key: &'static str, value: Value) -> Self {
+        Self {
+            is_hint: true,
+            ..Self::new(Target::Type, key, value)
+        }
+    }
+}
+
+impl Value {
+    pub fn name(name: &str) -> Self {
+        Self::Name(name.to_owned())
+    }
+
+    pub fn code(code: &str) -> Self {
+        Self::Code(code.to_owned())
+    }
+
+    pub fn entry(path: &str, value: Option<Self>) -> Self {
+        Self::Entry(path.to_owned(), value.map(Box::new))
+    }
+}
+
+impl Side {
+    pub const BOTH: [Self; 2] = [Self::Own, Self::Peer];
+
+    pub fn other(self) -> Self {
+        match self {
+            Self::Own => Self::Peer,
+            Self::Peer => Self::Own,
+        }
+    }
+
+    /// The module that holds this side's types.
+    pub fn module(self) -> &'static str {
+        match self {
+            Self::Own => "old",
+            Self::Peer => "new",
+        }
+    }
+}
+
+impl<T> Sides<T> {
+    pub fn from_fn(mut make: impl FnMut(Side) -> T) -> Self {
+        Self {
+            own: make(Side::Own),
+            peer: make(Side::Peer),
+        }
+    }
+}
+
+impl<T> Index<Side> for Sides<T> {
+    type Output = T;
+
+    fn index(&self, side: Side) -> &T {
+        match side {
+            Side::Own => &self.own,
+            Side::Peer => &self.peer,
+        }
+    }
+}
+
+impl<T> IndexMut<Side> for Sides<T> {
+    fn index_mut(&mut self, side: Side) -> &mut T {
+        match side {
+            Side::Own => &mut self.own,
+            Side::Peer => &mut self.peer,
+        }
+    }
+}

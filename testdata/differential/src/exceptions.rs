@@ -1,0 +1,67 @@
+//! The ways in which the front ends may differ, because each lacks something that the other has.
+
+use cargo_metadata::diagnostic::Diagnostic;
+
+use crate::case::{Body, Case, Module, ROOT, Record, Side, Value};
+
+/// gen-cli reads source and never compiles it. So where an adapter or a value does not fit its
+/// field, the refusal comes from rustc, at the line of the output that has the user's code.
+pub fn only_rustc_checks_the_users_code(case: &Case, errors: &[Diagnostic]) -> bool {
+    let mut users_code = vec!["::to_peer", "::from_peer"];
+    for rule in case.rules() {
+        let value = match &rule.value {
+            Value::Entry(_, Some(value)) => value,
+            other => other,
+        };
+        if let Value::Code(code) = value {
+            users_code.push(code);
+        }
+    }
+    let spans = errors.iter().flat_map(|error| &error.spans);
+    let mut lines = spans.flat_map(|span| &span.text);
+    lines.any(|line| users_code.iter().any(|code| line.text.contains(code)))
+}
+
+/// If two fields of a value are bad, the error is that of whichever converts first. gen-cli goes
+/// by the order of the target's fields, which the derive cannot see.
+///
+/// Both paths must lead to fields of the source, and neither through the other's field. So an
+/// error that is merely misplaced or misworded is still a difference.
+pub fn another_field_fails_first(case: &Case, source: Side, paths: [&[&str]; 2]) -> bool {
+    let [one, other] = paths;
+    let module = &case.modules[source];
+    let part_ways = one.iter().zip(other).any(|(one, other)| one != other);
+    part_ways && type_has_path(module, ROOT, one) && type_has_path(module, ROOT, other)
+}
+
+/// `ty` may be in containers, which a path of field names does not show.
+fn type_has_path(module: &Module, ty: &str, path: &[&str]) -> bool {
+    let Some((first, rest)) = path.split_first() else {
+        return true;
+    };
+    let words: Vec<&str> = ty.split(|c: char| !c.is_alphanumeric()).collect();
+    let mut aliases = module.aliases.iter();
+    if let Some(alias) = aliases.find(|alias| words.contains(&alias.name.as_str())) {
+        return type_has_path(module, &alias.ty, path);
+    }
+    let mut definitions = module.definitions.iter();
+    let definition = definitions.find(|definition| words.contains(&definition.name.as_str()));
+    match definition.map(|definition| &definition.body) {
+        Some(Body::Struct(record)) => record_has_path(module, record, path),
+        Some(Body::Enum(variants)) => variants.iter().any(|variant| {
+            variant.name == *first && record_has_path(module, &variant.payload, rest)
+        }),
+        None => false,
+    }
+}
+
+fn record_has_path(module: &Module, record: &Record, path: &[&str]) -> bool {
+    match (&record.fields[..], path) {
+        (_, []) => true,
+        // A newtype's field has no name in a path.
+        ([only], _) if record.is_tuple => type_has_path(module, &only.ty, path),
+        (fields, [first, rest @ ..]) => fields
+            .iter()
+            .any(|field| field.name == *first && type_has_path(module, &field.ty, rest)),
+    }
+}

@@ -1,0 +1,109 @@
+//! Wraps a field's two types in containers, `Option`s and aliases.
+
+use super::leaves;
+use super::link::Link;
+use crate::case::{Case, Field, Side};
+use crate::dice::Dice;
+
+// The trees are rarer because they take rustc several times as long.
+pub const MAPS: &[(usize, &str)] = &[(1, "BTreeMap<KEY, _>"), (3, "HashMap<KEY, _, FixedState>")];
+const SETS: &[(usize, &str)] = &[(1, "BTreeSet<_>"), (3, "HashSet<_, FixedState>")];
+
+type Wrapper = fn(&mut Case, &mut Dice, &mut Link);
+
+const WRAPPERS: &[(usize, Wrapper)] = &[
+    (30, same_container),
+    (8, sets),
+    (8, map_values),
+    (3, map_keys),
+    (8, box_on_one_side),
+    (1, different_containers),
+];
+
+pub fn wrap(case: &mut Case, dice: &mut Dice, link: &mut Link) {
+    // `key` applies to the field's own container.
+    let percent = if link.has("key") { 1 } else { 18 };
+    for mut dice in dice.parts(3, percent) {
+        dice.weighted(WRAPPERS)(case, &mut dice, link);
+        alias(case, &mut dice, link);
+    }
+    if dice.part(20).is_some() {
+        for side in Side::BOTH {
+            link.types[side] = link.types[side].inside("Option<_>");
+        }
+    }
+    if let Some(mut dice) = dice.part(30) {
+        let side = dice.pick(&Side::BOTH);
+        if !link.types[side].is_option || dice.chance(10) {
+            link.types[side] = link.types[side].inside("Option<_>");
+        }
+    }
+    if let Some(mut dice) = dice.part(3) {
+        box_on_one_side(case, &mut dice, link);
+    }
+    alias(case, dice, link);
+}
+
+fn same_container(case: &mut Case, dice: &mut Dice, link: &mut Link) {
+    let template = dice.pick(&["Vec<_>", "Vec<_>", "VecDeque<_>", "Option<_>", "Box<_>"]);
+    case.note(template);
+    for side in Side::BOTH {
+        link.types[side] = link.types[side].inside(template);
+    }
+}
+
+fn sets(case: &mut Case, dice: &mut Dice, link: &mut Link) {
+    if !(link.types.own.is_key && link.types.peer.is_key) {
+        return;
+    }
+    case.note("set");
+    for side in Side::BOTH {
+        link.types[side] = link.types[side].inside(dice.weighted(SETS));
+    }
+}
+
+fn map_values(case: &mut Case, dice: &mut Dice, link: &mut Link) {
+    case.note("map");
+    let keys = dice.weighted(&[(3, ["String", "String"]), (1, ["Secs", "Millis"])]);
+    for (side, key) in Side::BOTH.into_iter().zip(keys) {
+        link.types[side] = link.types[side].inside(&dice.weighted(MAPS).replace("KEY", key));
+    }
+}
+
+fn map_keys(case: &mut Case, dice: &mut Dice, link: &mut Link) {
+    if !(link.types.own.is_key && link.types.peer.is_key) {
+        return;
+    }
+    case.note("map by its keys");
+    for side in Side::BOTH {
+        let map = dice.weighted(MAPS).replace("KEY", &link.types[side].source);
+        link.types[side] = leaves::ty("u8").inside(&map);
+    }
+}
+
+fn box_on_one_side(case: &mut Case, dice: &mut Dice, link: &mut Link) {
+    if link.is_exact && dice.chance(90) {
+        return;
+    }
+    case.note("box on one side");
+    let side = dice.pick(&Side::BOTH);
+    link.types[side] = link.types[side].inside("Box<_>");
+}
+
+fn different_containers(_: &mut Case, dice: &mut Dice, link: &mut Link) {
+    let templates = ["_", "Option<_>", "Vec<_>", "VecDeque<_>", "BTreeMap<u8, _>"];
+    for side in Side::BOTH {
+        link.types[side] = link.types[side].inside(dice.pick(&templates));
+    }
+}
+
+fn alias(case: &mut Case, dice: &mut Dice, link: &mut Link) {
+    let Some(mut dice) = dice.part(8) else {
+        return;
+    };
+    case.note("alias");
+    let side = dice.pick(&Side::BOTH);
+    let name = case.new_name("Alias");
+    let ty = std::mem::replace(&mut link.types[side].source, name.clone());
+    case.modules[side].aliases.push(Field { name, ty });
+}

@@ -1,0 +1,364 @@
+//! Gives fields their places in two structs, or two payloads, and writes the rules that follow.
+//!
+//! A field goes into the record itself or into a *group*, which is a struct that moves open. The two
+//! sides choose apart, so own `a.b` may feed the peer's `c`. It gets a `rename` unless it would
+//! arrive there by name.
+
+use super::absence;
+use super::link::{Link, Ty};
+use crate::case::{Body, Case, Field, Record, Rule, Side, Sides, Target, Value};
+use crate::dice::Dice;
+
+/// Few, so that names meet and moves cross. The last are awkward for generated code.
+const NAMES: &[&str] = &["a", "b", "c", "d", "source", "scope", "value", "type"];
+
+const GROUP_WRAPPERS: &[(usize, &str)] = &[
+    (8, "_"),
+    (10, "Option<_>"),
+    (2, "Box<_>"),
+    (3, "Option<Box<_>>"),
+];
+
+/// The group that is the record itself.
+const TOP: usize = 0;
+
+pub struct Layout {
+    groups: Sides<Vec<Group>>,
+    /// The paths of each field. One that is opted out has only one.
+    ends: Vec<Sides<Option<String>>>,
+    /// The variant on each side, or nothing in a struct.
+    variants: Sides<String>,
+    is_scoped: bool,
+    pub rules: Vec<Rule>,
+}
+
+#[derive(Default)]
+struct Group {
+    type_name: String,
+    path: String,
+    record: Record,
+    may_be_absent: bool,
+    /// For an own group: the peer's path at which its fields arrive by name.
+    target: String,
+    /// For an own group: the peer's group that most of its fields go to.
+    counterpart: usize,
+    /// For an own group: whether it, or one around it, has a rule for absence.
+    has_absence_rule: bool,
+}
+
+impl Layout {
+    pub fn new(is_tuple: &Sides<bool>, variants: Sides<String>, is_scoped: bool) -> Self {
+        let mut groups = Sides::from_fn(|_| vec![Group::default()]);
+        for side in Side::BOTH {
+            groups[side][TOP].record.is_tuple = is_tuple[side];
+        }
+        Self {
+            groups,
+            ends: Vec::new(),
+            variants,
+            is_scoped,
+            rules: Vec::new(),
+        }
+    }
+
+    pub fn add_link(&mut self, case: &mut Case, dice: &mut Dice, mut link: Link) {
+        let own = self.choose_own_group(case, &mut dice.fork(), true);
+        let mut peer = self.groups.own[own].counterpart;
+        // A counterpart that was just made must not stay empty.
+        if let Some(mut dice) = dice.part(35)
+            && !self.groups.peer[peer].record.fields.is_empty()
+        {
+            peer = dice.below(self.groups.peer.len());
+        }
+        peer = self.descend_in_peer(case, &mut dice.fork(), peer);
+
+        let own_name = dice.pick(NAMES);
+        let peer_name = match dice.part(20) {
+            Some(mut dice) => dice.pick(NAMES),
+            None => own_name,
+        };
+        let own_path = self.groups.own[own].add(own_name, &link.types.own.source);
+        let peer_path = self.groups.peer[peer].add(peer_name, &link.types.peer.source);
+        if peer_path != self.groups.own[own].arrival(&own_path) {
+            link.rules.push(("rename", Value::name(&peer_path)));
+        }
+        case.note(match (own, peer) {
+            (TOP, TOP) => "field in place",
+            (TOP, _) => "move in",
+            (_, TOP) => "move out",
+            _ => "move across",
+        });
+
+        let percent = self.absence_rule_percent(&link, own, peer);
+        absence::add(case, dice, &mut link, percent, self.is_scoped);
+        for (key, value) in link.rules {
+            self.add_rule(&own_path, key, value);
+        }
+        self.ends.push(Sides {
+            own: Some(own_path),
+            peer: Some(peer_path),
+        });
+    }
+
+    /// Adds a field that only one side has, and opts it out.
+    pub fn add_opt_out(&mut self, case: &mut Case, dice: &mut Dice, ty: &Ty, by_hook: bool) {
+        let side = dice.pick(&Side::BOTH);
+        let name = dice.pick(NAMES);
+        let mut value = None;
+        if let Some(mut dice) = dice.part(40).filter(|_| !by_hook) {
+            case.note("opt-out with a value");
+            value = Some(ty.value(&mut dice, self.is_scoped));
+        }
+        let mut ends = Sides::default();
+        if side == Side::Own {
+            let group = self.choose_own_group(case, dice, false);
+            let path = self.groups.own[group].add(name, &ty.source);
+            self.add_rule(&path, if by_hook { "by_hook" } else { "skip" }, Value::Flag);
+            if let Some(value) = value {
+                self.add_rule(&path, "default", value);
+            }
+            ends.own = Some(path);
+        } else {
+            let existing = dice.below(self.groups.peer.len());
+            let group = self.descend_in_peer(case, dice, existing);
+            let path = self.groups.peer[group].add(name, &ty.source);
+            let key = if by_hook { "by_hook_peer" } else { "skip_peer" };
+            let entry = Value::entry(&join(&self.variants.own, &path), value);
+            self.rules.push(Rule::new(Target::Type, key, entry));
+            ends.peer = Some(path);
+        }
+        self.ends.push(ends);
+    }
+
+    /// Adds a field to the record itself, with no rule. Returns its name.
+    pub fn add_bare_field(&mut self, side: Side, name: &str, ty: &str) -> String {
+        self.groups[side][TOP].add(name, ty)
+    }
+
+    /// Every own field and group, for a rule to stand on.
+    pub fn targets(&self) -> Vec<Target> {
+        let mut targets = Vec::new();
+        for group in &self.groups.own {
+            for field in &group.record.fields {
+                let path = join(&group.path, &field.name);
+                targets.push(Target::Field(join(&self.variants.own, &path)));
+            }
+        }
+        targets
+    }
+
+    /// Defines the groups' structs, and returns the two records and their rules.
+    pub fn finish(mut self, case: &mut Case, dice: &mut Dice) -> (Sides<Record>, Vec<Rule>) {
+        self.open_every_group();
+        for side in Side::BOTH {
+            for index in 1..self.groups[side].len() {
+                self.rules.push(self.nested_hint(side, index));
+            }
+        }
+        for group in &mut self.groups.peer {
+            if !group.record.is_tuple && dice.chance(50) {
+                group.record.fields.reverse();
+            }
+        }
+        for side in Side::BOTH {
+            for group in self.groups[side].drain(1..) {
+                case.define(side, &group.type_name, Body::Struct(group.record), vec![]);
+            }
+        }
+        let records = Sides::from_fn(|side| self.groups[side][TOP].record.clone());
+        (records, self.rules)
+    }
+
+    fn add_rule(&mut self, own_path: &str, key: &'static str, value: Value) {
+        let path = join(&self.variants.own, own_path);
+        self.rules.push(Rule::on_field(&path, key, value));
+    }
+
+    fn absence_rule_percent(&self, link: &Link, own: usize, peer: usize) -> u32 {
+        let own = &self.groups.own[own];
+        let peer = &self.groups.peer[peer];
+        if link.types.own.is_option != link.types.peer.is_option {
+            let takes_the_option = link.has("with") && !link.is_exact;
+            return if takes_the_option { 50 } else { 90 };
+        }
+        let is_exposed = !link.types.own.is_option && (own.may_be_absent || peer.may_be_absent);
+        if is_exposed && !own.has_absence_rule {
+            return 80;
+        }
+        12
+    }
+
+    fn choose_own_group(&mut self, case: &mut Case, dice: &mut Dice, feeds_peer: bool) -> usize {
+        let mut group = TOP;
+        if let Some(mut dice) = dice.part(60) {
+            group = dice.below(self.groups.own.len());
+        }
+        for mut dice in dice.parts(2, 14) {
+            group = self.add_own_group(case, &mut dice, group, feeds_peer);
+        }
+        group
+    }
+
+    fn descend_in_peer(&mut self, case: &mut Case, dice: &mut Dice, mut group: usize) -> usize {
+        for mut dice in dice.parts(2, 14) {
+            let name = dice.pick(NAMES);
+            group = self.add_group(case, &mut dice, Side::Peer, group, name);
+        }
+        group
+    }
+
+    fn add_own_group(
+        &mut self,
+        case: &mut Case,
+        dice: &mut Dice,
+        parent: usize,
+        feeds_peer: bool,
+    ) -> usize {
+        let name = dice.pick(NAMES);
+        let index = self.add_group(case, dice, Side::Own, parent, name);
+        let path = self.groups.own[index].path.clone();
+        let mut target = self.groups.own[parent].arrival(&path);
+        let mut counterpart = self.groups.own[parent].counterpart;
+        if let Some(mut dice) = dice.part(50).filter(|_| feeds_peer) {
+            case.note("opened on both sides");
+            let name = if dice.chance(25) { "renamed" } else { name };
+            counterpart = self.add_group(case, &mut dice, Side::Peer, counterpart, name);
+            if self.groups.peer[counterpart].path != target {
+                target.clone_from(&self.groups.peer[counterpart].path);
+                self.add_rule(&path, "rename", Value::name(&target));
+            }
+        }
+        let mut has_absence_rule = self.groups.own[parent].has_absence_rule;
+        if let Some(mut dice) = dice.part(35) {
+            case.note("absence rule on an opened struct");
+            let key = dice.weighted(&[(3, "default"), (2, "required"), (1, "omit_empty")]);
+            self.add_rule(&path, key, Value::Flag);
+            has_absence_rule = true;
+        }
+        let group = &mut self.groups.own[index];
+        group.target = target;
+        group.counterpart = counterpart;
+        group.has_absence_rule = has_absence_rule;
+        index
+    }
+
+    fn add_group(
+        &mut self,
+        case: &mut Case,
+        dice: &mut Dice,
+        side: Side,
+        parent: usize,
+        name: &str,
+    ) -> usize {
+        if parent != TOP {
+            case.note("move through several levels");
+        }
+        let type_name = case.new_name("Group");
+        let wrapper = dice.weighted(GROUP_WRAPPERS);
+        if wrapper.contains("Box") {
+            case.note("move through a box");
+        }
+        let parent = &mut self.groups[side][parent];
+        let group = Group {
+            path: parent.add(name, &wrapper.replace('_', &type_name)),
+            may_be_absent: parent.may_be_absent || wrapper.contains("Option"),
+            record: Record {
+                is_tuple: dice.part(8).is_some(),
+                fields: Vec::new(),
+            },
+            type_name,
+            ..Group::default()
+        };
+        self.groups[side].push(group);
+        self.groups[side].len() - 1
+    }
+
+    /// A group that no rule reaches into would be a nested pair, and need a derive of its own. So
+    /// one of its fields states the path that it has anyway.
+    fn open_every_group(&mut self) {
+        for index in (1..self.groups.own.len()).rev() {
+            let group = &self.groups.own[index];
+            let is_inside =
+                |ends: &&Sides<Option<String>>| is_below(ends.own.as_ref(), &group.path);
+            let mut outside = self.ends.iter().filter(|ends| !is_inside(ends));
+            let is_moved_into = outside.any(|ends| is_below(ends.peer.as_ref(), &group.target));
+            let path = join(&self.variants.own, &group.path);
+            let has_rule_inside = self.ruled_paths().any(|at| is_below(Some(at), &path));
+            if !is_moved_into
+                && !has_rule_inside
+                && let Some(ends) = self.ends.iter().find(is_inside).cloned()
+                && let (Some(own), Some(peer)) = (ends.own, ends.peer)
+            {
+                self.add_rule(&own, "rename", Value::Name(peer));
+            }
+        }
+    }
+
+    /// The `nested` or `nested_peer` that docs/rules.md asks for.
+    fn nested_hint(&self, side: Side, index: usize) -> Rule {
+        let group = &self.groups[side][index];
+        let at = join(&self.variants[side], &group.path);
+        let module = side.module();
+        let mut arguments = format!("at = {at:?}, ty = {module}::{}", group.type_name);
+        if side == Side::Peer {
+            return Rule::hint("nested_peer", Value::entry(&arguments, None));
+        }
+        let mut unmentioned = Vec::new();
+        for field in &group.record.fields {
+            let path = join(&at, &field.name);
+            let mut ruled = self.ruled_paths();
+            if !ruled.any(|at| *at == path || is_below(Some(at), &path)) {
+                unmentioned.push(field.name.as_str());
+            }
+        }
+        if !unmentioned.is_empty() {
+            arguments = format!("{arguments}, fields({})", unmentioned.join(", "));
+        }
+        Rule::hint("nested", Value::entry(&arguments, None))
+    }
+
+    fn ruled_paths(&self) -> impl Iterator<Item = &String> {
+        self.rules.iter().filter_map(|rule| match &rule.on {
+            Target::Field(path) => Some(path),
+            _ => None,
+        })
+    }
+}
+
+impl Group {
+    /// Adds a field, under the wanted name if that is possible. Returns its path.
+    fn add(&mut self, wanted: &str, ty: &str) -> String {
+        let fields = &mut self.record.fields;
+        let name = if self.record.is_tuple {
+            fields.len().to_string()
+        } else if fields.iter().any(|field| field.name == wanted) {
+            format!("{wanted}{}", fields.len())
+        } else {
+            wanted.to_owned()
+        };
+        let path = join(&self.path, &name);
+        fields.push(Field {
+            name,
+            ty: ty.to_owned(),
+        });
+        path
+    }
+
+    /// Where a field of this own group arrives if it has no `rename`.
+    fn arrival(&self, field_path: &str) -> String {
+        let name = field_path.rsplit('.').next().unwrap_or(field_path);
+        join(&self.target, name)
+    }
+}
+
+fn join(parent: &str, path: &str) -> String {
+    if parent.is_empty() {
+        path.to_owned()
+    } else {
+        format!("{parent}.{path}")
+    }
+}
+
+fn is_below(path: Option<&String>, parent: &str) -> bool {
+    path.is_some_and(|path| path.starts_with(&format!("{parent}.")))
+}

@@ -1,0 +1,309 @@
+//! Pairs of structs and of enums: the root, and those that its fields hold.
+
+use super::layout::Layout;
+use super::link::{Link, Ty};
+use super::{containers, leaves, mistakes};
+use crate::case::{Body, Case, ROOT, Record, Rule, Side, Sides, Target, Value, Variant};
+use crate::dice::Dice;
+
+/// How deep pairs lie inside each other.
+const MAX_DEPTH: usize = 2;
+
+/// The variant that every enum has, for fallbacks to name.
+const CATCH_ALL: &str = "Unknown";
+
+/// The pair that is being made. Both its types have the same name.
+struct Pair {
+    name: String,
+    depth: usize,
+    is_scoped: bool,
+    is_manual: bool,
+}
+
+type Maker = fn(&mut Case, &mut Dice, &Pair) -> Link;
+
+/// The fields that hold types of the case's own. The last argument is the pair that has the field.
+const MAKERS: &[(usize, Maker)] = &[
+    (6, nested_structs),
+    (4, nested_enums),
+    (5, keyed_list),
+    (2, hooked_structs),
+    (1, recursion),
+];
+
+pub fn root(case: &mut Case, dice: &mut Dice) {
+    let pair = Pair {
+        name: ROOT.to_owned(),
+        depth: 0,
+        is_scoped: case.is_scoped,
+        is_manual: dice.part(8).is_some(),
+    };
+    if dice.chance(15) {
+        define_enums(case, dice, &pair);
+    } else {
+        let layout = struct_layout(case, dice, &pair);
+        define_structs(case, dice, &pair, layout);
+    }
+}
+
+impl Pair {
+    fn child(&self, case: &mut Case, dice: &mut Dice, stem: &str) -> Self {
+        // A type with a scope below one without is refused.
+        let percent = if self.is_scoped { 70 } else { 2 };
+        Self {
+            name: case.new_name(stem),
+            depth: self.depth + 1,
+            is_scoped: dice.part(percent).is_some(),
+            is_manual: dice.part(10).is_some(),
+        }
+    }
+
+    fn link(&self) -> Link {
+        Link::new(Ty::new(&self.name), Ty::new(&self.name))
+    }
+}
+
+fn nested_structs(case: &mut Case, dice: &mut Dice, parent: &Pair) -> Link {
+    case.note("nested pair");
+    let pair = parent.child(case, dice, "Struct");
+    let layout = struct_layout(case, dice, &pair);
+    define_structs(case, dice, &pair, layout);
+    pair.link()
+}
+
+fn nested_enums(case: &mut Case, dice: &mut Dice, parent: &Pair) -> Link {
+    let pair = parent.child(case, dice, "Enum");
+    define_enums(case, dice, &pair);
+    pair.link()
+}
+
+/// A map against a list whose items hold the key.
+fn keyed_list(case: &mut Case, dice: &mut Dice, parent: &Pair) -> Link {
+    let pair = parent.child(case, dice, "Item");
+    let list = dice.pick(&Side::BOTH);
+    let key = leaves::ty(dice.pick(&["String", "u8"]));
+    let holder = dice.weighted(&[(6, "_"), (3, "Option<_>"), (1, "Box<_>")]);
+    let held_key = key.inside(holder).source;
+
+    let mut layout = Layout::new(&Sides::default(), Sides::default(), pair.is_scoped);
+    layout.add_bare_field(list, "id", &held_key);
+    if dice.part(20).is_some() {
+        layout.add_bare_field(list.other(), "id", &held_key);
+    } else {
+        layout.rules.push(Rule {
+            is_hint: dice.part(30).is_none(),
+            ..match list {
+                Side::Own => Rule::on_field("id", "by_hook", Value::Flag),
+                Side::Peer => Rule::new(Target::Type, "by_hook_peer", Value::entry("id", None)),
+            }
+        });
+    }
+    add_fields(case, dice, &pair, &mut layout);
+    define_structs(case, dice, &pair, layout);
+
+    let mut link = pair.link();
+    let map = dice.weighted(containers::MAPS).replace("KEY", &key.source);
+    link.types[list] = link.types[list].inside("Vec<_>");
+    link.types[list.other()] = link.types[list.other()].inside(&map);
+    link.rules.push(("key", Value::name("id")));
+    link.is_exact = true;
+    link
+}
+
+/// Two structs that would convert by themselves, if they had no hook.
+fn hooked_structs(case: &mut Case, dice: &mut Dice, parent: &Pair) -> Link {
+    case.note("hook in place of a generated conversion");
+    let pair = parent.child(case, dice, "Hooked");
+    let mut layout = Layout::new(&Sides::default(), Sides::default(), false);
+    for side in Side::BOTH {
+        layout.add_bare_field(side, "a", "u8");
+    }
+    let (records, _) = layout.finish(case, dice);
+    for side in Side::BOTH {
+        case.define(
+            side,
+            &pair.name,
+            Body::Struct(records[side].clone()),
+            vec![],
+        );
+        let body = "support::scramble_or_fail(\"local hook\", &source)";
+        case.hooks.push(hook(&pair, side, body));
+    }
+    pair.link()
+}
+
+fn recursion(case: &mut Case, dice: &mut Dice, pair: &Pair) -> Link {
+    case.note("recursive type");
+    let ty = Ty::new(&pair.name).inside(dice.pick(&["Vec<_>", "Option<Box<_>>"]));
+    Link::new(ty.clone(), ty)
+}
+
+fn struct_layout(case: &mut Case, dice: &mut Dice, pair: &Pair) -> Layout {
+    let is_tuple = tuple_sides(case, dice, 12);
+    let mut layout = Layout::new(&is_tuple, Sides::default(), pair.is_scoped);
+    add_fields(case, dice, pair, &mut layout);
+    layout
+}
+
+fn tuple_sides(case: &mut Case, dice: &mut Dice, percent: u32) -> Sides<bool> {
+    let Some(mut dice) = dice.part(percent) else {
+        return Sides::default();
+    };
+    case.note("tuple");
+    Sides::from_fn(|_| dice.chance(85))
+}
+
+fn add_fields(case: &mut Case, dice: &mut Dice, pair: &Pair, layout: &mut Layout) {
+    let most = if pair.depth == 0 { 4 } else { 2 };
+    for mut dice in dice.parts(most, 70) {
+        let mut link = match dice.part(15).filter(|_| pair.depth < MAX_DEPTH) {
+            Some(mut dice) => dice.weighted(MAKERS)(case, &mut dice, pair),
+            None => leaves::link(case, &mut dice.fork(), pair.is_scoped),
+        };
+        containers::wrap(case, &mut dice.fork(), &mut link);
+        layout.add_link(case, &mut dice, link);
+    }
+    for mut dice in dice.parts(2, if pair.is_manual { 50 } else { 18 }) {
+        let mut ty = leaves::simple(&mut dice);
+        if dice.part(25).is_some() {
+            ty = ty.inside("Option<_>");
+            // docs/rules.md lets TOML name a bare variant here, which no attribute can.
+            ty.literal = None;
+        }
+        let by_hook = dice.chance(if pair.is_manual { 70 } else { 5 });
+        layout.add_opt_out(case, &mut dice, &ty, by_hook);
+    }
+    if let Some(mut dice) = dice.part(12) {
+        let targets = layout.targets();
+        mistakes::make(&mut dice, &mut layout.rules, &targets);
+    }
+}
+
+fn define_structs(case: &mut Case, dice: &mut Dice, pair: &Pair, layout: Layout) {
+    let (records, rules) = layout.finish(case, &mut dice.fork());
+    let bodies = Sides::from_fn(|side| Body::Struct(records[side].clone()));
+    define(case, pair, bodies, rules);
+}
+
+fn define_enums(case: &mut Case, dice: &mut Dice, pair: &Pair) {
+    case.note("enum");
+    let mut variants = Sides::from_fn(|_| vec![variant(CATCH_ALL, Record::default())]);
+    let mut rules = Vec::new();
+    let mut variant_rules = Vec::new();
+    for mut dice in dice.parts(2, 65) {
+        let own = case.new_name("Shared");
+        let mut peer = own.clone();
+        if dice.part(35).is_some() {
+            case.note("renamed variant");
+            peer = case.new_name("Renamed");
+            let on = Target::Variant(own.clone());
+            variant_rules.push(Rule::new(on, "rename", Value::name(&peer)));
+        }
+        let names = Sides { own, peer };
+        let (payloads, payload_rules) = payloads(case, &mut dice, pair, &names);
+        for side in Side::BOTH {
+            variants[side].push(variant(&names[side], payloads[side].clone()));
+        }
+        rules.extend(payload_rules);
+    }
+    for mut dice in dice.parts(2, 35) {
+        let side = dice.pick(&Side::BOTH);
+        let name = case.new_name("Lone");
+        variant_rules.push(fallback(&mut dice, side, &name));
+        let mut layout = Layout::new(&tuple_sides(case, &mut dice, 50), Sides::default(), false);
+        if dice.part(40).is_some() {
+            layout.add_bare_field(side, "a", "u8");
+        }
+        let (payloads, _) = layout.finish(case, &mut dice);
+        variants[side].push(variant(&name, payloads[side].clone()));
+    }
+    if let Some(mut dice) = dice.part(15) {
+        let names = variants.own.iter().map(|variant| variant.name.clone());
+        let targets: Vec<Target> = names.map(Target::Variant).collect();
+        mistakes::make(&mut dice, &mut variant_rules, &targets);
+    }
+    rules.extend(variant_rules);
+    let bodies = Sides {
+        own: Body::Enum(variants.own),
+        peer: Body::Enum(variants.peer),
+    };
+    define(case, pair, bodies, rules);
+}
+
+fn payloads(
+    case: &mut Case,
+    dice: &mut Dice,
+    pair: &Pair,
+    variants: &Sides<String>,
+) -> (Sides<Record>, Vec<Rule>) {
+    let is_tuple = tuple_sides(case, dice, 50);
+    let mut layout = Layout::new(&is_tuple, variants.clone(), pair.is_scoped);
+    if let Some(mut dice) = dice.part(75) {
+        case.note("payload");
+        let inside = Pair {
+            name: pair.name.clone(),
+            depth: pair.depth + 1,
+            ..*pair
+        };
+        add_fields(case, &mut dice, &inside, &mut layout);
+    }
+    layout.finish(case, dice)
+}
+
+fn variant(name: &str, payload: Record) -> Variant {
+    Variant {
+        name: name.to_owned(),
+        payload,
+    }
+}
+
+/// The rule for a variant that only `side` has.
+fn fallback(dice: &mut Dice, side: Side, name: &str) -> Rule {
+    let value = Value::code(dice.weighted(&[
+        (20, CATCH_ALL),
+        (5, "Self::Unknown"),
+        (5, "support::any(1)"),
+        (1, "Nothing"),
+    ]));
+    match side {
+        Side::Own => Rule::new(Target::Variant(name.to_owned()), "fallback", value),
+        Side::Peer => Rule::new(Target::Type, "skip_peer", Value::entry(name, Some(value))),
+    }
+}
+
+/// Adds the rules of the type itself, and the hooks that `manual` calls for.
+fn define(case: &mut Case, pair: &Pair, bodies: Sides<Body>, member_rules: Vec<Rule>) {
+    let peer = format!("{}::{}", Side::Peer.module(), pair.name);
+    let mut rules = vec![Rule::hint("peer", Value::Code(peer))];
+    if let Some(only) = case.only {
+        rules.push(Rule::new(Target::Type, "only", Value::name(only)));
+    }
+    if pair.is_scoped {
+        let scope = Value::code("support::Hooks");
+        rules.push(Rule::new(Target::Type, "scope", scope));
+    }
+    if pair.is_manual {
+        rules.push(Rule::new(Target::Type, "manual", Value::Flag));
+        let body =
+            "Self::auto_convert_from(source, scope).map_err(|error| error.at_key(\"manual\"))";
+        for source in case.sources() {
+            case.hooks.push(hook(pair, source, body));
+        }
+    }
+    rules.extend(member_rules);
+    case.define(Side::Own, &pair.name, bodies.own, rules);
+    case.define(Side::Peer, &pair.name, bodies.peer, Vec::new());
+}
+
+fn hook(pair: &Pair, source: Side, body: &str) -> String {
+    let from = format!("{}::{}", source.module(), pair.name);
+    let to = format!("{}::{}", source.other().module(), pair.name);
+    let scope = if pair.is_scoped { "Hooks" } else { "()" };
+    format!(
+        "impl ConvertFrom<{from}, {scope}> for {to} {{\n    \
+             fn convert_from(source: {from}, scope: &{scope}) -> Result<Self, Error> {{\n        \
+                 {body}\n    \
+             }}\n\
+         }}\n"
+    )
+}

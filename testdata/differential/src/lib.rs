@@ -1,0 +1,26 @@
+//! Runs random types with random rules through the derive and through gen-cli, and compares them.
+//!
+//! Both must refuse a case, or both must turn the same values into the same results and errors.
+//! `exceptions.rs` lists where they may differ.
+//!
+//! | Variable | Meaning | Default |
+//! |---|---|---|
+//! | `DIFFERENTIAL_SEED` | the seed of the first case; the others count up from it | 0 |
+//! | `DIFFERENTIAL_CASES` | how many cases to try | 120 |
+//! | `DIFFERENTIAL_SHRINK` | how many kinds of difference to shrink to a small example | 3 |
+//!
+//! To try a new rule, have a function in `generate` push its key and value, list that function in
+//! the table at the top of its file, and add the key to `COVERED` in the test.
+
+mod case;
+mod compare;
+mod dice;
+mod exceptions;
+mod front_ends;
+mod generate;
+mod print;
+mod run;
+mod rustc;
+mod shrink;
+
+pub use run::{Report, run};

@@ -1,0 +1,4 @@
+//! Spells a case as Rust and as TOML. Neither printer knows any rule by name.
+
+pub mod rust;
+pub mod toml;

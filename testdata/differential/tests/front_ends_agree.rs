@@ -1,0 +1,101 @@
+//! The derive and gen-cli agree on random cases. The crate's documentation lists the settings.
+
+use std::env;
+use std::ops::Range;
+use std::str::FromStr;
+
+use differential::Report;
+
+const DEFAULT_SEEDS: Range<u64> = 0..120;
+
+/// Any run this long meets everything. A shorter one may repeat a single case.
+const LONG_RUN: u64 = 1000;
+
+/// The rules' keys and the generator's features that some accepted case must have.
+const COVERED: &[&str] = &[
+    "by_hook",
+    "by_hook_peer",
+    "default",
+    "fallback",
+    "key",
+    "lossy",
+    "manual",
+    "omit_empty",
+    "only",
+    "rename",
+    "required",
+    "scope",
+    "skip",
+    "skip_peer",
+    "with",
+    "Box<_>",
+    "Option<_>",
+    "Vec<_>",
+    "VecDeque<_>",
+    "absence rule on an opened struct",
+    "adapter that fails",
+    "adapter that needs the scope",
+    "adapter that never fails",
+    "alias",
+    "box on one side",
+    "built-in adapter",
+    "default with a value",
+    "hook",
+    "hook for a list",
+    "hook for an option",
+    "hook for every scope",
+    "hook in place of a generated conversion",
+    "map",
+    "map by its keys",
+    "move across",
+    "move in",
+    "move out",
+    "move through a box",
+    "move through several levels",
+    "nested pair",
+    "opened on both sides",
+    "opt-out with a value",
+    "payload",
+    "recursive type",
+    "renamed variant",
+    "set",
+    "tuple",
+];
+
+#[test]
+fn the_front_ends_agree() {
+    let first = setting("DIFFERENTIAL_SEED", DEFAULT_SEEDS.start);
+    let count = setting("DIFFERENTIAL_CASES", DEFAULT_SEEDS.end);
+    let seeds = first..first.saturating_add(count);
+    let report = differential::run(seeds.clone(), setting("DIFFERENTIAL_SHRINK", 3));
+    println!("{report}");
+
+    assert!(
+        report.differences.is_empty(),
+        "the front ends differ; DIFFERENTIAL_CASES=1 with DIFFERENTIAL_SEED repeats one case"
+    );
+    if seeds == DEFAULT_SEEDS || count >= LONG_RUN {
+        assert_not_vacuous(&report);
+    }
+}
+
+fn assert_not_vacuous(report: &Report) {
+    let cases = report.accepted + report.refused;
+    assert!(report.accepted >= cases / 2, "too few cases are accepted");
+    assert!(report.refused >= cases / 6, "too few cases are refused");
+    assert!(
+        report.failed_on_a_value >= cases / 6,
+        "too few cases fail on a value"
+    );
+    let mut missing = COVERED.to_vec();
+    missing.retain(|feature| !report.coverage.contains_key(feature));
+    assert!(missing.is_empty(), "no accepted case has {missing:?}");
+}
+
+fn setting<T: FromStr>(name: &str, default: T) -> T {
+    let Ok(text) = env::var(name) else {
+        return default;
+    };
+    text.parse()
+        .unwrap_or_else(|_| panic!("{name} must be a whole number, not {text:?}"))
+}
