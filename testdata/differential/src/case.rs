@@ -8,6 +8,9 @@ use crate::dice::PartId;
 /// The type, in both versions, whose values are converted.
 pub const ROOT: &str = "Root";
 
+/// A struct that has a field of this type has the parameter `T`.
+pub const GENERIC_FIELD: &str = "Vec<T>";
+
 #[derive(Default)]
 pub struct Case {
     pub seed: u64,
@@ -21,8 +24,14 @@ pub struct Case {
     pub only: Option<&'static str>,
     /// Whether the root is converted in the scope `Hooks`.
     pub is_scoped: bool,
+    /// The keys of the `[[convert]]` table, which for the derive stand on every type.
+    pub conversion_rules: Vec<Rule>,
+    /// Whether gen-cli reads the types' rules from attributes, and not from TOML.
+    pub uses_cli_attributes: bool,
     /// What the case exercises, besides its rules' keys.
     pub features: BTreeSet<&'static str>,
+    /// A description of each converted field, to count how many different ones a run has tried.
+    pub combinations: Vec<String>,
     names_made: usize,
 }
 
@@ -67,8 +76,15 @@ pub struct Rule {
     pub on: Target,
     pub key: &'static str,
     pub value: Value,
-    /// Whether it only tells the derive what gen-cli sees by itself.
-    pub is_hint: bool,
+    /// The one front end that is given it. The derive must be told what gen-cli sees by itself,
+    /// and gen-cli takes some rules in places where the derive does not look.
+    pub only_for: Option<FrontEnd>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum FrontEnd {
+    Derive,
+    GenCli,
 }
 
 #[derive(Clone, PartialEq)]
@@ -134,9 +150,27 @@ impl Case {
         }
     }
 
+    pub fn conversion_has(&self, key: &str) -> bool {
+        self.conversion_rules.iter().any(|rule| rule.key == key)
+    }
+
     pub fn rules(&self) -> impl Iterator<Item = &Rule> {
         let definitions = self.modules.own.definitions.iter();
         definitions.flat_map(|definition| &definition.rules)
+    }
+}
+
+impl Definition {
+    pub fn rules_for(&self, front_end: FrontEnd) -> Vec<&Rule> {
+        let is_given = |rule: &&Rule| rule.only_for.is_none_or(|only| only == front_end);
+        self.rules.iter().filter(is_given).collect()
+    }
+
+    pub fn is_generic(&self) -> bool {
+        let Body::Struct(record) = &self.body else {
+            return false;
+        };
+        record.fields.iter().any(|field| field.ty == GENERIC_FIELD)
     }
 }
 
@@ -146,7 +180,7 @@ impl Rule {
             on,
             key,
             value,
-            is_hint: false,
+            only_for: None,
         }
     }
 
@@ -154,10 +188,14 @@ impl Rule {
         Self::new(Target::Field(path.to_owned()), key, value)
     }
 
-    pub fn hint(key: &'static str, value: Value) -> Self {
+    pub fn on_type(key: &'static str, value: Value) -> Self {
+        Self::new(Target::Type, key, value)
+    }
+
+    pub fn only_for(self, front_end: FrontEnd) -> Self {
         Self {
-            is_hint: true,
-            ..Self::new(Target::Type, key, value)
+            only_for: Some(front_end),
+            ..self
         }
     }
 }

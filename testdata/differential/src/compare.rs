@@ -1,6 +1,6 @@
 //! Decides whether the two front ends agree on a case, and shows how they do not.
 
-use crate::case::{Case, Side};
+use crate::case::{Case, FrontEnd, Side};
 use crate::exceptions::{another_field_fails_first, only_rustc_checks_the_users_code};
 use crate::front_ends::{Outcome, Trial, rendered};
 use crate::print::{rust, toml};
@@ -86,8 +86,11 @@ fn headline(report: &str) -> String {
 
 /// The types with their attributes, the TOML, and both outcomes.
 pub fn reproduction(trial: &Trial) -> String {
-    let source = rust::with_attributes(&trial.case);
-    let config = toml::config(&trial.case, "case");
+    let source = rust::source(&trial.case, FrontEnd::Derive);
+    let mut config = toml::config(&trial.case, "case");
+    if trial.case.uses_cli_attributes {
+        config += &rust::source(&trial.case, FrontEnd::GenCli);
+    }
     let derive = summary(trial, &trial.derive);
     let gen_cli = summary(trial, &trial.gen_cli);
     format!("{source}\n{config}\n--- the derive\n{derive}\n--- gen-cli\n{gen_cli}\n")

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use cargo_metadata::diagnostic::Diagnostic;
 
-use crate::case::Case;
+use crate::case::{Case, FrontEnd};
 use crate::print::{rust, toml};
 use crate::rustc::{Compiled, Rustc};
 
@@ -71,7 +71,7 @@ fn through_gen_cli(rustc: &Rustc, modules: &[(&String, &Case)]) -> BTreeMap<Stri
     let mut outcomes = BTreeMap::new();
     let mut generated = Vec::new();
     for &(name, case) in modules {
-        let source = rust::without_attributes(case) + "mod generated;\n";
+        let source = rust::source(case, FrontEnd::GenCli) + "mod generated;\n";
         write_module(&src, name, case, &source);
         // gen-cli writes nothing after any error, so it is shown one case at a time.
         write(&src.join("lib.rs"), &format!("pub mod {name};\n"));
@@ -96,7 +96,12 @@ fn through_derive(rustc: &Rustc, modules: &[(&String, &Case)]) -> BTreeMap<Strin
     let folder = tempfile::tempdir().expect("a temporary folder");
     let mut names = Vec::new();
     for &(name, case) in modules {
-        write_module(folder.path(), name, case, &rust::with_attributes(case));
+        write_module(
+            folder.path(),
+            name,
+            case,
+            &rust::source(case, FrontEnd::Derive),
+        );
         names.push(name.clone());
     }
     let results = rustc.run(folder.path(), &names).into_iter();

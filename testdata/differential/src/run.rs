@@ -1,6 +1,6 @@
 //! A whole run: many cases on every core, counted, with one small example of each difference.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display, Formatter};
 use std::num::NonZero;
 use std::ops::Range;
@@ -25,8 +25,10 @@ pub struct Report {
     pub failed_on_a_value: usize,
     /// Cases that both refuse.
     pub refused: usize,
-    /// For each rule's key and each feature of the generator, the accepted cases that have it.
-    pub coverage: BTreeMap<&'static str, usize>,
+    /// The rules' keys and the generator's features that the accepted cases have.
+    pub coverage: BTreeSet<&'static str>,
+    /// The different combinations of types, surrounding structs and rules in their fields.
+    pub combinations: BTreeSet<String>,
     /// For each kind of difference, its seeds and a reproduction.
     pub differences: Vec<String>,
 }
@@ -38,8 +40,11 @@ impl Display for Report {
         }
         write!(
             f,
-            "Both accept {} cases, of which {} fail on some value. Both refuse {}.",
-            self.accepted, self.failed_on_a_value, self.refused
+            "Both refuse {} cases. Both accept {}, with {} different combinations of types and rules; {} of those cases fail on some value.",
+            self.refused,
+            self.accepted,
+            self.combinations.len(),
+            self.failed_on_a_value
         )
     }
 }
@@ -100,11 +105,12 @@ impl Tally {
         if lines.iter().any(|line| line.contains(ERROR_MARK)) {
             self.report.failed_on_a_value += 1;
         }
-        let mut features = trial.case.features.clone();
-        features.extend(trial.case.rules().map(|rule| rule.key));
-        for feature in features {
-            *self.report.coverage.entry(feature).or_default() += 1;
-        }
+        let case = trial.case;
+        self.report
+            .coverage
+            .extend(case.rules().map(|rule| rule.key));
+        self.report.coverage.extend(case.features);
+        self.report.combinations.extend(case.combinations);
     }
 
     fn into_report(mut self, rustc: &Rustc, kinds_to_shrink: usize) -> Report {

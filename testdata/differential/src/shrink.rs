@@ -1,6 +1,6 @@
 //! Leaves parts out of a case for as long as it shows the same kind of difference.
 
-use crate::case::Case;
+use crate::case::{Case, FrontEnd};
 use crate::compare::difference;
 use crate::dice::PartId;
 use crate::front_ends::{self, Trial};
@@ -31,7 +31,7 @@ pub fn shrink(rustc: &Rustc, mut best: Trial) -> Trial {
 }
 
 pub fn size(case: &Case) -> usize {
-    rust::with_attributes(case).len()
+    rust::source(case, FrontEnd::Derive).len() + case.parts.len()
 }
 
 fn still_differing(rustc: &Rustc, best: &Trial, omissions: Vec<Vec<PartId>>) -> Vec<Trial> {

@@ -39,7 +39,9 @@ const COVERED: &[&str] = &[
     "alias",
     "box on one side",
     "built-in adapter",
+    "cli attributes",
     "default with a value",
+    "generic pair",
     "hook",
     "hook for a list",
     "hook for an option",
@@ -58,6 +60,9 @@ const COVERED: &[&str] = &[
     "payload",
     "recursive type",
     "renamed variant",
+    "rules of an opened struct's own",
+    "scope for the whole conversion",
+    "only for the whole conversion",
     "set",
     "tuple",
 ];
@@ -70,13 +75,13 @@ fn the_front_ends_agree() {
     let report = differential::run(seeds.clone(), setting("DIFFERENTIAL_SHRINK", 3));
     println!("{report}");
 
+    if seeds == DEFAULT_SEEDS || count >= LONG_RUN {
+        assert_not_vacuous(&report);
+    }
     assert!(
         report.differences.is_empty(),
         "the front ends differ; DIFFERENTIAL_CASES=1 with DIFFERENTIAL_SEED repeats one case"
     );
-    if seeds == DEFAULT_SEEDS || count >= LONG_RUN {
-        assert_not_vacuous(&report);
-    }
 }
 
 fn assert_not_vacuous(report: &Report) {
@@ -88,7 +93,7 @@ fn assert_not_vacuous(report: &Report) {
         "too few cases fail on a value"
     );
     let mut missing = COVERED.to_vec();
-    missing.retain(|feature| !report.coverage.contains_key(feature));
+    missing.retain(|feature| !report.coverage.contains(feature));
     assert!(missing.is_empty(), "no accepted case has {missing:?}");
 }
 

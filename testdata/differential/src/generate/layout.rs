@@ -6,17 +6,21 @@
 
 use super::absence;
 use super::link::{Link, Ty};
-use crate::case::{Body, Case, Field, Record, Rule, Side, Sides, Target, Value};
+use crate::case::{Body, Case, Field, FrontEnd, Record, Rule, Side, Sides, Target, Value};
 use crate::dice::Dice;
 
 /// Few, so that names meet and moves cross. The last are awkward for generated code.
 const NAMES: &[&str] = &["a", "b", "c", "d", "source", "scope", "value", "type"];
 
 const GROUP_WRAPPERS: &[(usize, &str)] = &[
-    (8, "_"),
-    (10, "Option<_>"),
-    (2, "Box<_>"),
-    (3, "Option<Box<_>>"),
+    (32, "_"),
+    (40, "Option<_>"),
+    (8, "Box<_>"),
+    (12, "Option<Box<_>>"),
+    (1, "Box<Option<_>>"),
+    (1, "Option<Option<_>>"),
+    (1, "Box<Box<_>>"),
+    (1, "Vec<_>"),
 ];
 
 /// The group that is the record itself.
@@ -37,7 +41,8 @@ struct Group {
     type_name: String,
     path: String,
     record: Record,
-    may_be_absent: bool,
+    /// Those of the groups around it and its own, such as `Option<_>.Box<_>.`.
+    wrappers: String,
     /// For an own group: the peer's path at which its fields arrive by name.
     target: String,
     /// For an own group: the peer's group that most of its fields go to.
@@ -91,6 +96,7 @@ impl Layout {
 
         let percent = self.absence_rule_percent(&link, own, peer);
         absence::add(case, dice, &mut link, percent, self.is_scoped);
+        case.combinations.push(self.combination(&link, own, peer));
         for (key, value) in link.rules {
             self.add_rule(&own_path, key, value);
         }
@@ -124,7 +130,7 @@ impl Layout {
             let path = self.groups.peer[group].add(name, &ty.source);
             let key = if by_hook { "by_hook_peer" } else { "skip_peer" };
             let entry = Value::entry(&join(&self.variants.own, &path), value);
-            self.rules.push(Rule::new(Target::Type, key, entry));
+            self.rules.push(Rule::on_type(key, entry));
             ends.peer = Some(path);
         }
         self.ends.push(ends);
@@ -152,7 +158,8 @@ impl Layout {
         self.open_every_group();
         for side in Side::BOTH {
             for index in 1..self.groups[side].len() {
-                self.rules.push(self.nested_hint(side, index));
+                let rule = self.nested_rule(side, index);
+                self.rules.push(rule.only_for(FrontEnd::Derive));
             }
         }
         for group in &mut self.groups.peer {
@@ -161,8 +168,12 @@ impl Layout {
             }
         }
         for side in Side::BOTH {
-            for group in self.groups[side].drain(1..) {
-                case.define(side, &group.type_name, Body::Struct(group.record), vec![]);
+            for group in self.groups[side].split_off(1) {
+                let mut rules = Vec::new();
+                if side == Side::Own && dice.part(40).is_some() {
+                    rules = self.hand_rules_down(case, &group);
+                }
+                case.define(side, &group.type_name, Body::Struct(group.record), rules);
             }
         }
         let records = Sides::from_fn(|side| self.groups[side][TOP].record.clone());
@@ -174,14 +185,29 @@ impl Layout {
         self.rules.push(Rule::on_field(&path, key, value));
     }
 
+    /// What matters about a field: its types, the structs around it and its rules, but no names.
+    fn combination(&self, link: &Link, own: usize, peer: usize) -> String {
+        let own = format!("{}{}", self.groups.own[own].wrappers, link.types.own.source);
+        let peer = format!(
+            "{}{}",
+            self.groups.peer[peer].wrappers, link.types.peer.source
+        );
+        let keys: Vec<&str> = link.rules.iter().map(|(key, _)| *key).collect();
+        format!("{own} {peer} {keys:?}").replace(|c: char| c.is_ascii_digit(), "")
+    }
+
     fn absence_rule_percent(&self, link: &Link, own: usize, peer: usize) -> u32 {
         let own = &self.groups.own[own];
         let peer = &self.groups.peer[peer];
         if link.types.own.is_option != link.types.peer.is_option {
             let takes_the_option = link.has("with") && !link.is_exact;
-            return if takes_the_option { 50 } else { 90 };
+            return if takes_the_option || own.has_absence_rule {
+                55
+            } else {
+                93
+            };
         }
-        let is_exposed = !link.types.own.is_option && (own.may_be_absent || peer.may_be_absent);
+        let is_exposed = !link.types.own.is_option && (own.may_be_absent() || peer.may_be_absent());
         if is_exposed && !own.has_absence_rule {
             return 80;
         }
@@ -261,7 +287,7 @@ impl Layout {
         let parent = &mut self.groups[side][parent];
         let group = Group {
             path: parent.add(name, &wrapper.replace('_', &type_name)),
-            may_be_absent: parent.may_be_absent || wrapper.contains("Option"),
+            wrappers: format!("{}{wrapper}.", parent.wrappers),
             record: Record {
                 is_tuple: dice.part(8).is_some(),
                 fields: Vec::new(),
@@ -294,14 +320,45 @@ impl Layout {
         }
     }
 
+    /// gen-cli also reads an opened struct's own rules. Returns those that it is to find there.
+    fn hand_rules_down(&mut self, case: &mut Case, group: &Group) -> Vec<Rule> {
+        let path = join(&self.variants.own, &group.path);
+        let mut handed_down = Vec::new();
+        let mut stays_open = false;
+        for field in &group.record.fields {
+            let on = Target::Field(join(&path, &field.name));
+            // The parent's rule would override a contradicting one, which the derive refuses.
+            if self.has_rule(&on, "skip") || self.has_rule(&on, "by_hook") {
+                stays_open = true;
+                continue;
+            }
+            stays_open |= self.has_rule(&on, "rename");
+            for rule in &mut self.rules {
+                if stays_open && rule.on == on && rule.key != "rename" {
+                    case.note("rules of an opened struct's own");
+                    rule.only_for = Some(FrontEnd::Derive);
+                    let copy = Rule::on_field(&field.name, rule.key, rule.value.clone());
+                    handed_down.push(copy.only_for(FrontEnd::GenCli));
+                }
+            }
+        }
+        handed_down
+    }
+
+    fn has_rule(&self, on: &Target, key: &str) -> bool {
+        self.rules
+            .iter()
+            .any(|rule| rule.on == *on && rule.key == key)
+    }
+
     /// The `nested` or `nested_peer` that docs/rules.md asks for.
-    fn nested_hint(&self, side: Side, index: usize) -> Rule {
+    fn nested_rule(&self, side: Side, index: usize) -> Rule {
         let group = &self.groups[side][index];
         let at = join(&self.variants[side], &group.path);
         let module = side.module();
         let mut arguments = format!("at = {at:?}, ty = {module}::{}", group.type_name);
         if side == Side::Peer {
-            return Rule::hint("nested_peer", Value::entry(&arguments, None));
+            return Rule::on_type("nested_peer", Value::entry(&arguments, None));
         }
         let mut unmentioned = Vec::new();
         for field in &group.record.fields {
@@ -314,7 +371,7 @@ impl Layout {
         if !unmentioned.is_empty() {
             arguments = format!("{arguments}, fields({})", unmentioned.join(", "));
         }
-        Rule::hint("nested", Value::entry(&arguments, None))
+        Rule::on_type("nested", Value::entry(&arguments, None))
     }
 
     fn ruled_paths(&self) -> impl Iterator<Item = &String> {
@@ -326,6 +383,10 @@ impl Layout {
 }
 
 impl Group {
+    fn may_be_absent(&self) -> bool {
+        self.wrappers.contains("Option")
+    }
+
     /// Adds a field, under the wanted name if that is possible. Returns its path.
     fn add(&mut self, wanted: &str, ty: &str) -> String {
         let fields = &mut self.record.fields;

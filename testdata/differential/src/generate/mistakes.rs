@@ -43,7 +43,7 @@ fn opt_out_any_peer(dice: &mut Dice, rules: &mut Vec<Rule>, targets: &[Target]) 
     }
     let key = dice.pick(&["skip_peer", "by_hook_peer"]);
     let entry = Value::entry(dice.pick(&paths), None);
-    rules.push(Rule::new(Target::Type, key, entry));
+    rules.push(Rule::on_type(key, entry));
 }
 
 fn any_rule(dice: &mut Dice, on: Target) -> Rule {

@@ -12,7 +12,7 @@ mod link;
 mod mistakes;
 mod pairs;
 
-use crate::case::Case;
+use crate::case::{Case, Rule, Value};
 use crate::dice::{Dice, PartId};
 
 pub fn case(seed: u64, omitted: &[PartId]) -> Case {
@@ -24,7 +24,28 @@ pub fn case(seed: u64, omitted: &[PartId]) -> Case {
     case.only = dice
         .part(20)
         .map(|mut dice| dice.pick(&["to_peer", "from_peer"]));
+    choose_spelling(&mut case, &mut dice);
     pairs::root(&mut case, &mut dice);
     case.parts = dice.taken();
     case
+}
+
+/// Where gen-cli finds the rules.
+fn choose_spelling(case: &mut Case, dice: &mut Dice) {
+    if dice.part(20).is_some() {
+        case.note("cli attributes");
+        case.uses_cli_attributes = true;
+    }
+    if dice.part(50).is_some()
+        && let Some(only) = case.only
+    {
+        case.note("only for the whole conversion");
+        let rule = Rule::on_type("only", Value::name(only));
+        case.conversion_rules.push(rule);
+    }
+    if dice.part(50).is_some() && case.is_scoped {
+        case.note("scope for the whole conversion");
+        let rule = Rule::on_type("scope", Value::code(pairs::SCOPE));
+        case.conversion_rules.push(rule);
+    }
 }

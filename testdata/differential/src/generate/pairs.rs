@@ -3,8 +3,12 @@
 use super::layout::Layout;
 use super::link::{Link, Ty};
 use super::{containers, leaves, mistakes};
-use crate::case::{Body, Case, ROOT, Record, Rule, Side, Sides, Target, Value, Variant};
+use crate::case::{
+    Body, Case, FrontEnd, GENERIC_FIELD, ROOT, Record, Rule, Side, Sides, Target, Value, Variant,
+};
 use crate::dice::Dice;
+
+pub const SCOPE: &str = "support::Hooks";
 
 /// How deep pairs lie inside each other.
 const MAX_DEPTH: usize = 2;
@@ -12,9 +16,14 @@ const MAX_DEPTH: usize = 2;
 /// The variant that every enum has, for fallbacks to name.
 const CATCH_ALL: &str = "Unknown";
 
+const RECURSION: &str = "recursive type";
+
 /// The pair that is being made. Both its types have the same name.
+#[derive(Clone)]
 struct Pair {
     name: String,
+    /// `<u8>` for a generic pair, and else nothing.
+    arguments: &'static str,
     depth: usize,
     is_scoped: bool,
     is_manual: bool,
@@ -28,12 +37,14 @@ const MAKERS: &[(usize, Maker)] = &[
     (4, nested_enums),
     (5, keyed_list),
     (2, hooked_structs),
-    (1, recursion),
+    (2, generic_structs),
+    (2, recursion),
 ];
 
 pub fn root(case: &mut Case, dice: &mut Dice) {
     let pair = Pair {
         name: ROOT.to_owned(),
+        arguments: "",
         depth: 0,
         is_scoped: case.is_scoped,
         is_manual: dice.part(8).is_some(),
@@ -52,14 +63,19 @@ impl Pair {
         let percent = if self.is_scoped { 70 } else { 2 };
         Self {
             name: case.new_name(stem),
+            arguments: "",
             depth: self.depth + 1,
-            is_scoped: dice.part(percent).is_some(),
+            is_scoped: dice.part(percent).is_some() || case.conversion_has("scope"),
             is_manual: dice.part(10).is_some(),
         }
     }
 
+    fn ty(&self) -> Ty {
+        Ty::new(&format!("{}{}", self.name, self.arguments))
+    }
+
     fn link(&self) -> Link {
-        Link::new(Ty::new(&self.name), Ty::new(&self.name))
+        Link::new(self.ty(), self.ty())
     }
 }
 
@@ -67,6 +83,21 @@ fn nested_structs(case: &mut Case, dice: &mut Dice, parent: &Pair) -> Link {
     case.note("nested pair");
     let pair = parent.child(case, dice, "Struct");
     let layout = struct_layout(case, dice, &pair);
+    define_structs(case, dice, &pair, layout);
+    pair.link()
+}
+
+fn generic_structs(case: &mut Case, dice: &mut Dice, parent: &Pair) -> Link {
+    case.note("generic pair");
+    let pair = Pair {
+        arguments: "<u8>",
+        ..parent.child(case, dice, "Generic")
+    };
+    let mut layout = Layout::new(&Sides::default(), Sides::default(), pair.is_scoped);
+    for side in Side::BOTH {
+        layout.add_bare_field(side, "items", GENERIC_FIELD);
+    }
+    add_fields(case, dice, &pair, &mut layout);
     define_structs(case, dice, &pair, layout);
     pair.link()
 }
@@ -86,19 +117,21 @@ fn keyed_list(case: &mut Case, dice: &mut Dice, parent: &Pair) -> Link {
     let held_key = key.inside(holder).source;
 
     let mut layout = Layout::new(&Sides::default(), Sides::default(), pair.is_scoped);
+    add_fields(case, dice, &pair, &mut layout);
     layout.add_bare_field(list, "id", &held_key);
     if dice.part(20).is_some() {
         layout.add_bare_field(list.other(), "id", &held_key);
     } else {
-        layout.rules.push(Rule {
-            is_hint: dice.part(30).is_none(),
-            ..match list {
-                Side::Own => Rule::on_field("id", "by_hook", Value::Flag),
-                Side::Peer => Rule::new(Target::Type, "by_hook_peer", Value::entry("id", None)),
-            }
-        });
+        let mut rule = match list {
+            Side::Own => Rule::on_field("id", "by_hook", Value::Flag),
+            Side::Peer => Rule::on_type("by_hook_peer", Value::entry("id", None)),
+        };
+        // gen-cli needs the rule only for an item that also occurs outside its list.
+        if dice.chance(70) && !case.features.contains(RECURSION) {
+            rule = rule.only_for(FrontEnd::Derive);
+        }
+        layout.rules.push(rule);
     }
-    add_fields(case, dice, &pair, &mut layout);
     define_structs(case, dice, &pair, layout);
 
     let mut link = pair.link();
@@ -133,8 +166,8 @@ fn hooked_structs(case: &mut Case, dice: &mut Dice, parent: &Pair) -> Link {
 }
 
 fn recursion(case: &mut Case, dice: &mut Dice, pair: &Pair) -> Link {
-    case.note("recursive type");
-    let ty = Ty::new(&pair.name).inside(dice.pick(&["Vec<_>", "Option<Box<_>>"]));
+    case.note(RECURSION);
+    let ty = pair.ty().inside(dice.pick(&["Vec<_>", "Option<Box<_>>"]));
     Link::new(ty.clone(), ty)
 }
 
@@ -167,7 +200,7 @@ fn add_fields(case: &mut Case, dice: &mut Dice, pair: &Pair, layout: &mut Layout
         let mut ty = leaves::simple(&mut dice);
         if dice.part(25).is_some() {
             ty = ty.inside("Option<_>");
-            // docs/rules.md lets TOML name a bare variant here, which no attribute can.
+            // An opt-out's value is the whole `Option`.
             ty.literal = None;
         }
         let by_hook = dice.chance(if pair.is_manual { 70 } else { 5 });
@@ -241,9 +274,8 @@ fn payloads(
     if let Some(mut dice) = dice.part(75) {
         case.note("payload");
         let inside = Pair {
-            name: pair.name.clone(),
             depth: pair.depth + 1,
-            ..*pair
+            ..pair.clone()
         };
         add_fields(case, &mut dice, &inside, &mut layout);
     }
@@ -267,23 +299,28 @@ fn fallback(dice: &mut Dice, side: Side, name: &str) -> Rule {
     ]));
     match side {
         Side::Own => Rule::new(Target::Variant(name.to_owned()), "fallback", value),
-        Side::Peer => Rule::new(Target::Type, "skip_peer", Value::entry(name, Some(value))),
+        Side::Peer => Rule::on_type("skip_peer", Value::entry(name, Some(value))),
     }
 }
 
 /// Adds the rules of the type itself, and the hooks that `manual` calls for.
 fn define(case: &mut Case, pair: &Pair, bodies: Sides<Body>, member_rules: Vec<Rule>) {
     let peer = format!("{}::{}", Side::Peer.module(), pair.name);
-    let mut rules = vec![Rule::hint("peer", Value::Code(peer))];
+    let mut rules = vec![Rule::on_type("peer", Value::Code(peer)).only_for(FrontEnd::Derive)];
     if let Some(only) = case.only {
-        rules.push(Rule::new(Target::Type, "only", Value::name(only)));
+        rules.push(Rule::on_type("only", Value::name(only)));
     }
     if pair.is_scoped {
-        let scope = Value::code("support::Hooks");
-        rules.push(Rule::new(Target::Type, "scope", scope));
+        rules.push(Rule::on_type("scope", Value::code(SCOPE)));
+    }
+    for rule in rules
+        .iter_mut()
+        .filter(|rule| case.conversion_has(rule.key))
+    {
+        rule.only_for = Some(FrontEnd::Derive);
     }
     if pair.is_manual {
-        rules.push(Rule::new(Target::Type, "manual", Value::Flag));
+        rules.push(Rule::on_type("manual", Value::Flag));
         let body =
             "Self::auto_convert_from(source, scope).map_err(|error| error.at_key(\"manual\"))";
         for source in case.sources() {
@@ -296,8 +333,8 @@ fn define(case: &mut Case, pair: &Pair, bodies: Sides<Body>, member_rules: Vec<R
 }
 
 fn hook(pair: &Pair, source: Side, body: &str) -> String {
-    let from = format!("{}::{}", source.module(), pair.name);
-    let to = format!("{}::{}", source.other().module(), pair.name);
+    let from = format!("{}::{}", source.module(), pair.ty().source);
+    let to = format!("{}::{}", source.other().module(), pair.ty().source);
     let scope = if pair.is_scoped { "Hooks" } else { "()" };
     format!(
         "impl ConvertFrom<{from}, {scope}> for {to} {{\n    \

@@ -1,39 +1,35 @@
-//! A case's types as Rust, with or without attributes, and the code that converts values of them.
+//! A case's types as Rust, with their attributes, and the code that converts values of them.
 
-use crate::case::{Body, Case, Definition, Module, ROOT, Record, Rule, Side, Target, Value};
+use crate::case::{Body, Case, Definition, FrontEnd, ROOT, Record, Rule, Side, Target, Value};
 
 const IMPORTS: &str = "use convgen::{AutoConvertFrom, ConvertFrom, Error};\nuse std::collections::*;\nuse support::*;\n";
 
-/// The types and hooks, for the derive.
-pub fn with_attributes(case: &Case) -> String {
-    source(case, true)
-}
-
-/// The types and hooks, for gen-cli.
-pub fn without_attributes(case: &Case) -> String {
-    source(case, false)
-}
-
-fn source(case: &Case, has_attributes: bool) -> String {
+/// The types and the hooks, with the attributes that the front end is to read.
+pub fn source(case: &Case, front_end: FrontEnd) -> String {
     let mut items = vec![IMPORTS.to_owned()];
     for side in Side::BOTH {
         let name = side.module();
-        let body = indented(&module(&case.modules[side], has_attributes));
+        let body = indented(&module(case, side, front_end));
         items.push(format!("pub mod {name} {{\n    use super::*;\n{body}}}\n"));
     }
     items.extend(case.hooks.iter().cloned());
     items.concat()
 }
 
-fn module(module: &Module, has_attributes: bool) -> String {
+fn module(case: &Case, side: Side, front_end: FrontEnd) -> String {
+    let cli = Rule::on_type("cli", Value::Flag);
     let mut items = Vec::new();
-    for alias in &module.aliases {
+    for alias in &case.modules[side].aliases {
         items.push(format!("pub type {} = {};\n", alias.name, alias.ty));
     }
-    for definition in module.definitions.iter().rev() {
-        let mut rules = Vec::new();
-        if has_attributes {
-            rules.extend(&definition.rules);
+    for definition in case.modules[side].definitions.iter().rev() {
+        let mut rules = definition.rules_for(front_end);
+        if front_end == FrontEnd::GenCli && !rules.is_empty() {
+            if case.uses_cli_attributes {
+                rules.insert(0, &cli);
+            } else {
+                rules.clear();
+            }
         }
         items.push(item(definition, rules));
     }
@@ -52,7 +48,8 @@ fn item(definition: &Definition, mut rules: Vec<&Rule>) -> String {
         Body::Struct(record) => {
             let fields = fields(record, "", "pub ", &mut rules);
             let end = if fields.ends_with('}') { "" } else { ";" };
-            format!("pub struct {name}{fields}{end}")
+            let parameters = if definition.is_generic() { "<T>" } else { "" };
+            format!("pub struct {name}{parameters}{fields}{end}")
         }
         Body::Enum(variants) => {
             let mut lines = vec!["#[default]\n".to_owned()];
@@ -167,7 +164,8 @@ fn sample_impl(side: Side, definition: &Definition) -> String {
             format!("match sampler.below({count}) {{ {arms}_ => Self::default() }}")
         }
     };
-    let ty = format!("{}::{}", side.module(), definition.name);
+    let arguments = if definition.is_generic() { "<u8>" } else { "" };
+    let ty = format!("{}::{}{arguments}", side.module(), definition.name);
     format!("impl Sample for {ty} {{ fn sample(sampler: &mut Sampler) -> Self {{ {value} }} }}\n")
 }
 

@@ -1,6 +1,6 @@
 //! A case's rules as `conversion.toml`.
 
-use crate::case::{Case, Definition, ROOT, Rule, Target, Value};
+use crate::case::{Case, Definition, FrontEnd, ROOT, Rule, Target, Value};
 
 /// `module` is the name of the module that holds the case.
 pub fn config(case: &Case, module: &str) -> String {
@@ -11,8 +11,9 @@ pub fn config(case: &Case, module: &str) -> String {
         format!("output = \"src/{module}/generated.rs\""),
         format!("roots = [{ROOT:?}]"),
     ];
-    for definition in &case.modules.own.definitions {
-        lines.extend(tables(definition));
+    lines.extend(case.conversion_rules.iter().map(line));
+    if !case.uses_cli_attributes {
+        lines.extend(case.modules.own.definitions.iter().flat_map(tables));
     }
     lines.join("\n") + "\n"
 }
@@ -21,17 +22,21 @@ pub fn config(case: &Case, module: &str) -> String {
 fn tables(definition: &Definition) -> Vec<String> {
     let mut lines = Vec::new();
     let mut keys_in_table = Vec::new();
-    for rule in definition.rules.iter().filter(|rule| !rule.is_hint) {
+    for rule in definition.rules_for(FrontEnd::GenCli) {
         let key = key(rule);
         if lines.is_empty() || keys_in_table.contains(&key) {
             let name = &definition.name;
             lines.push(format!("[[convert.rules]]\ntypes = [{name:?}]"));
             keys_in_table.clear();
         }
-        lines.push(format!("{key} = {}", value(&rule.value)));
+        lines.push(line(rule));
         keys_in_table.push(key);
     }
     lines
+}
+
+fn line(rule: &Rule) -> String {
+    format!("{} = {}", key(rule), value(&rule.value))
 }
 
 fn key(rule: &Rule) -> String {
@@ -45,6 +50,7 @@ fn key(rule: &Rule) -> String {
 fn value(value: &Value) -> String {
     match value {
         Value::Flag => "true".to_owned(),
+        Value::Code(number) if number.parse::<i64>().is_ok() => number.clone(),
         Value::Entry(..) => format!("['{}']", text(value)),
         _ => format!("'{}'", text(value)),
     }
