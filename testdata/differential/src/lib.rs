@@ -10,7 +10,7 @@
 //! | `DIFFERENTIAL_SHRINK` | how many kinds of difference to shrink to a small example | 3 |
 //!
 //! To try a new rule, have a function in `generate` push its key and value, list that function in
-//! the table at the top of its file, and add the key to `COVERED` in the test.
+//! the table at the top of its file, and add the key to `RULES` in the test.
 
 mod case;
 mod compare;

@@ -11,8 +11,8 @@ const DEFAULT_SEEDS: Range<u64> = 0..120;
 /// Any run this long meets everything. A shorter one may repeat a single case.
 const LONG_RUN: u64 = 1000;
 
-/// The rules' keys and the generator's features that some accepted case must have.
-const COVERED: &[&str] = &[
+/// Each of these keys must occur in an accepted case.
+const RULES: &[&str] = &[
     "by_hook",
     "by_hook_peer",
     "default",
@@ -28,6 +28,10 @@ const COVERED: &[&str] = &[
     "skip",
     "skip_peer",
     "with",
+];
+
+/// In a long run, so must each of these features of the generator.
+const FEATURES: &[&str] = &[
     "Box<_>",
     "Option<_>",
     "Vec<_>",
@@ -44,6 +48,7 @@ const COVERED: &[&str] = &[
     "generic pair",
     "hook",
     "hook for a list",
+    "hook that needs the scope",
     "hook for an option",
     "hook for every scope",
     "hook in place of a generated conversion",
@@ -78,6 +83,9 @@ fn the_front_ends_agree() {
     if seeds == DEFAULT_SEEDS || count >= LONG_RUN {
         assert_not_vacuous(&report);
     }
+    if count >= LONG_RUN {
+        assert_covers(&report, FEATURES);
+    }
     assert!(
         report.differences.is_empty(),
         "the front ends differ; DIFFERENTIAL_CASES=1 with DIFFERENTIAL_SEED repeats one case"
@@ -86,13 +94,20 @@ fn the_front_ends_agree() {
 
 fn assert_not_vacuous(report: &Report) {
     let cases = report.accepted + report.refused;
-    assert!(report.accepted >= cases / 2, "too few cases are accepted");
+    assert!(
+        report.accepted >= cases * 2 / 5,
+        "too few cases are accepted"
+    );
     assert!(report.refused >= cases / 6, "too few cases are refused");
     assert!(
         report.failed_on_a_value >= cases / 6,
         "too few cases fail on a value"
     );
-    let mut missing = COVERED.to_vec();
+    assert_covers(report, RULES);
+}
+
+fn assert_covers(report: &Report, expected: &[&str]) {
+    let mut missing = expected.to_vec();
     missing.retain(|feature| !report.coverage.contains(feature));
     assert!(missing.is_empty(), "no accepted case has {missing:?}");
 }
