@@ -1,11 +1,15 @@
 //! One connection, from its handshake to its close.
+//!
+//! Until its first request it is simply dropped when its time is up. After that it is shut down
+//! gracefully, so that no request in progress is lost.
 
-use std::convert::Infallible;
 use std::io;
 use std::net::SocketAddr;
 use std::pin::pin;
+use std::sync::Arc;
 use std::time::Duration;
 
+use axum::Router;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioExecutor, TokioIo};
 use hyper_util::server::conn::auto;
@@ -14,67 +18,77 @@ use tokio::net::TcpStream;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep, timeout};
 use tokio_rustls::TlsAcceptor;
+use tower_service::Service;
 
-use super::reply::FRAME;
-use super::{Webhook, routes};
+use super::limits::Limits;
+use super::metrics::Metrics;
+use super::reply::FRAME_SIZE;
 
 const MAX_STREAMS: u32 = 100;
 
-/// How long a stopping server waits for the first request of a connection that it has accepted.
-const LAST_CALL: Duration = Duration::from_secs(1);
+/// How long a closing server waits for the first request of a connection that it has accepted.
+const FIRST_REQUEST_GRACE: Duration = Duration::from_secs(1);
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Phase {
-    Ready,
-    /// Still serving, while the cluster takes this replica out of its endpoints.
-    Leaving,
-    Closing,
+/// What all connections of a server have in common.
+pub(super) struct Shared {
+    pub(super) router: Router,
+    pub(super) tls: Option<TlsAcceptor>,
+    pub(super) limits: Limits,
+    pub(super) metrics: Arc<Metrics>,
+    /// Becomes true once the server has stopped listening.
+    pub(super) is_closing: watch::Receiver<bool>,
 }
 
 pub(super) struct Connection {
-    pub(super) webhook: Webhook,
+    pub(super) shared: Arc<Shared>,
     pub(super) peer: SocketAddr,
-    pub(super) phase: watch::Receiver<Phase>,
     pub(super) last_request: watch::Sender<Option<Instant>>,
 }
 
 impl Connection {
-    pub(super) async fn serve(self, stream: TcpStream, tls: Option<TlsAcceptor>) {
-        let serving = async {
-            match tls {
-                None => self.serve_http(stream).await,
-                Some(tls) => match tls.accept(stream).await {
-                    Ok(stream) => self.serve_http(stream).await,
-                    Err(error) => self.report_handshake(&error),
-                },
-            }
-        };
+    pub(super) async fn serve(self, stream: TcpStream) {
+        if let Err(error) = stream.set_nodelay(true) {
+            tracing::debug!(peer = %self.peer, %error, "cannot turn off Nagle's algorithm");
+        }
         tokio::select! {
-            () = serving => {}
-            () = self.never_asks() => tracing::debug!(peer = %self.peer, "no request came"),
+            () = self.handshake_and_serve(stream) => {}
+            () = self.first_request_overdue() => tracing::debug!(peer = %self.peer, "no request came"),
+        }
+    }
+
+    async fn handshake_and_serve(&self, stream: TcpStream) {
+        let Some(tls) = &self.shared.tls else {
+            return self.serve_http(stream).await;
+        };
+        match tls.accept(stream).await {
+            Ok(stream) => self.serve_http(stream).await,
+            // A TCP probe connects and leaves.
+            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {}
+            Err(error) => {
+                self.shared.metrics.failed_handshakes.inc();
+                tracing::warn!(peer = %self.peer, %error, "a TLS handshake failed");
+            }
         }
     }
 
     async fn serve_http(&self, stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static) {
         let service = service_fn(|request| {
             self.last_request.send_replace(Some(Instant::now()));
-            let webhook = self.webhook.clone();
-            let is_ready = *self.phase.borrow() == Phase::Ready;
-            async move { Ok::<_, Infallible>(routes::respond(&webhook, is_ready, request).await) }
+            self.shared.router.clone().call(request)
         });
         let mut builder = auto::Builder::new(TokioExecutor::new());
-        builder.http1().max_buf_size(FRAME).half_close(true);
+        builder.http1().max_buf_size(FRAME_SIZE).half_close(true);
         builder
             .http2()
             .max_concurrent_streams(MAX_STREAMS)
-            .max_send_buf_size(FRAME);
+            .max_send_buf_size(FRAME_SIZE);
         let mut connection = pin!(builder.serve_connection(TokioIo::new(stream), service));
         let outcome = tokio::select! {
             outcome = &mut connection => outcome,
-            () = self.has_had_its_time() => {
+            () = self.shutdown_due() => {
                 connection.as_mut().graceful_shutdown();
-                let patience = self.webhook.0.limits.request_timeout;
-                timeout(patience, connection).await.unwrap_or_else(|late| Err(late.into()))
+                let finished = timeout(self.shared.limits.request_timeout, connection).await;
+                finished.unwrap_or_else(|elapsed| Err(elapsed.into()))
             }
         };
         if let Err(error) = outcome {
@@ -82,26 +96,26 @@ impl Connection {
         }
     }
 
-    /// Ends if the handshake and the head of the first request take too long.
-    async fn never_asks(&self) {
-        let last_call = async {
-            self.closing().await;
-            sleep(LAST_CALL).await;
+    /// Ends if the handshake and the head of the first request take too long, and otherwise never.
+    async fn first_request_overdue(&self) {
+        let grace = async {
+            self.server_closing().await;
+            sleep(FIRST_REQUEST_GRACE).await;
         };
-        let limits = &self.webhook.0.limits;
+        let limits = &self.shared.limits;
         tokio::select! {
             () = self.first_request() => std::future::pending().await,
             () = sleep(limits.request_timeout.min(limits.idle_timeout)) => {}
-            () = last_call => {}
+            () = grace => {}
         }
     }
 
-    /// Ends when a connection that has been used is idle, or the server closes.
-    async fn has_had_its_time(&self) {
+    /// Ends when, after the first request, the connection is idle or the server closes.
+    async fn shutdown_due(&self) {
         self.first_request().await;
         tokio::select! {
-            () = self.idle() => {}
-            () = self.closing() => {}
+            () = self.idle_timeout() => {}
+            () = self.server_closing() => {}
         }
     }
 
@@ -110,27 +124,19 @@ impl Connection {
         drop(last_request.wait_for(Option::is_some).await);
     }
 
-    async fn idle(&self) {
-        loop {
-            let last_request = *self.last_request.borrow();
-            let quiet = last_request.map_or(Duration::ZERO, |at| at.elapsed());
-            match self.webhook.0.limits.idle_timeout.checked_sub(quiet) {
-                Some(left) => sleep(left).await,
-                None => return,
-            }
+    async fn idle_timeout(&self) {
+        while let Some(left) = self.shared.limits.idle_timeout.checked_sub(self.idle_for()) {
+            sleep(left).await;
         }
     }
 
-    async fn closing(&self) {
-        let mut phase = self.phase.clone();
-        drop(phase.wait_for(|phase| *phase == Phase::Closing).await);
+    fn idle_for(&self) -> Duration {
+        let last_request = *self.last_request.borrow();
+        last_request.map_or(Duration::ZERO, |at| at.elapsed())
     }
 
-    fn report_handshake(&self, error: &io::Error) {
-        // A TCP probe connects and leaves.
-        if error.kind() != io::ErrorKind::UnexpectedEof {
-            self.webhook.0.metrics.failed_handshakes.inc();
-            tracing::warn!(peer = %self.peer, %error, "a TLS handshake failed");
-        }
+    async fn server_closing(&self) {
+        let mut is_closing = self.shared.is_closing.clone();
+        drop(is_closing.wait_for(|&is_closing| is_closing).await);
     }
 }

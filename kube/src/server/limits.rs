@@ -1,3 +1,5 @@
+//! The limits on bodies, connections and time.
+
 use std::time::Duration;
 
 pub(super) const MIB: usize = 1 << 20;

@@ -1,4 +1,5 @@
-use std::collections::HashMap;
+//! The server: its listening socket, its accept loop and the order in which it stops.
+
 use std::fmt::{self, Debug, Formatter};
 use std::io;
 use std::net::SocketAddr;
@@ -6,15 +7,20 @@ use std::path::PathBuf;
 use std::pin::pin;
 use std::time::Duration;
 
-use tokio::net::{TcpListener, TcpSocket, TcpStream, ToSocketAddrs, lookup_host};
+use tokio::net::{TcpListener, TcpSocket, ToSocketAddrs, lookup_host};
 use tokio::sync::watch;
-use tokio::task::{self, AbortHandle, JoinError, JoinSet};
-use tokio::time::{Instant, sleep};
+use tokio::task::JoinSet;
+use tokio::time::sleep;
 use tokio_rustls::TlsAcceptor;
 
-use super::Webhook;
-use super::connection::{Connection, Phase};
+use super::connection::Shared;
+use super::connections::Connections;
+use super::routes;
 use super::tls::{self, CertificateFiles, Reloader};
+use super::webhook::Webhook;
+
+/// With the usual backlog of 128, part of a burst waits a second for TCP to try again.
+const BACKLOG: u32 = 4096;
 
 /// Serves a [`Webhook`] at `/convert`, beside `/healthz`, `/readyz` and `/metrics`, over HTTP/1.1
 /// and HTTP/2.
@@ -48,9 +54,7 @@ impl Server {
     ///
     /// When the address cannot be bound.
     pub async fn bind(address: impl ToSocketAddrs, webhook: Webhook) -> io::Result<Self> {
-        let mut listeners = lookup_host(address).await?.map(listen);
-        let first = listeners.next().ok_or(io::ErrorKind::AddrNotAvailable)?;
-        let listener = first.or_else(|error| listeners.find_map(Result::ok).ok_or(error))?;
+        let listener = listen_on_first(lookup_host(address).await?)?;
         Ok(Self {
             address: listener.local_addr()?,
             listener,
@@ -71,8 +75,11 @@ impl Server {
         certificate: impl Into<PathBuf>,
         key: impl Into<PathBuf>,
     ) -> io::Result<Self> {
-        let (certificate, key) = (certificate.into(), key.into());
-        self.tls = Some(tls::load(CertificateFiles { certificate, key })?);
+        let files = CertificateFiles {
+            certificate: certificate.into(),
+            key: key.into(),
+        };
+        self.tls = Some(tls::load(files)?);
         Ok(self)
     }
 
@@ -93,47 +100,57 @@ impl Server {
     /// [request timeout](super::Limits::request_timeout).
     pub async fn run(self, stop: impl Future<Output = ()>) {
         let (tls, reloader) = self.tls.unzip();
+        let metrics = self.webhook.shared_metrics();
+        // A set aborts its tasks when it is dropped, also if this future is.
         let mut background = JoinSet::new();
         if let Some(reloader) = reloader {
-            let webhook = self.webhook.clone();
-            background.spawn(async move { reloader.run(&webhook.0.metrics).await });
+            background.spawn(reloader.run(metrics.clone()));
         }
-        let (phase, watched_phase) = watch::channel(Phase::Ready);
-        let mut leaving = pin!(async {
+        let is_ready = watch::Sender::new(true);
+        let is_closing = watch::Sender::new(false);
+        let mut connections = Connections::new(Shared {
+            limits: self.webhook.limits().clone(),
+            router: routes::router(self.webhook, is_ready.subscribe()),
+            tls,
+            metrics,
+            is_closing: is_closing.subscribe(),
+        });
+        let mut stop_and_delay = pin!(async {
             stop.await;
             tracing::info!(delay = ?self.shutdown_delay, "stopping");
-            phase.send_replace(Phase::Leaving);
+            is_ready.send_replace(false);
             sleep(self.shutdown_delay).await;
         });
-        let mut connections = Connections {
-            webhook: self.webhook,
-            tls,
-            phase: watched_phase,
-            tasks: JoinSet::new(),
-            open: HashMap::new(),
-        };
         loop {
             tokio::select! {
-                () = &mut leaving => break,
-                Some(ended) = connections.tasks.join_next_with_id() => connections.forget(ended),
+                () = &mut stop_and_delay => break,
+                Some(()) = connections.remove_next_closed() => {}
                 accepted = self.listener.accept() => match accepted {
-                    Ok((stream, peer)) => connections.admit(stream, peer),
+                    Ok((stream, peer)) => connections.add(stream, peer),
                     Err(error) => connections.recover_from(&error).await,
                 },
             }
         }
         drop(self.listener);
-        phase.send_replace(Phase::Closing);
-        while let Some(ended) = connections.tasks.join_next_with_id().await {
-            connections.forget(ended);
-        }
+        is_closing.send_replace(true);
+        while connections.remove_next_closed().await.is_some() {}
         tracing::info!("stopped");
     }
 }
 
+/// Takes the first of a host's addresses that can be bound, or gives the first one's error.
+fn listen_on_first(addresses: impl Iterator<Item = SocketAddr>) -> io::Result<TcpListener> {
+    let mut first_error = None;
+    for address in addresses {
+        match listen(address) {
+            Ok(listener) => return Ok(listener),
+            Err(error) => first_error = first_error.or(Some(error)),
+        }
+    }
+    Err(first_error.unwrap_or_else(|| io::ErrorKind::AddrNotAvailable.into()))
+}
+
 fn listen(address: SocketAddr) -> io::Result<TcpListener> {
-    // With the usual queue of 128, part of a burst waits a second for TCP to try again.
-    const QUEUE: u32 = 4096;
     let socket = match address {
         SocketAddr::V4(_) => TcpSocket::new_v4()?,
         SocketAddr::V6(_) => TcpSocket::new_v6()?,
@@ -141,7 +158,7 @@ fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     // On Unix this lets a restart take the port at once; on Windows it would let others steal it.
     socket.set_reuseaddr(cfg!(unix))?;
     socket.bind(address)?;
-    socket.listen(QUEUE)
+    socket.listen(BACKLOG)
 }
 
 impl Debug for Server {
@@ -150,80 +167,5 @@ impl Debug for Server {
             .field("address", &self.address)
             .field("tls", &self.tls.is_some())
             .finish_non_exhaustive()
-    }
-}
-
-struct Connections {
-    webhook: Webhook,
-    tls: Option<TlsAcceptor>,
-    phase: watch::Receiver<Phase>,
-    tasks: JoinSet<()>,
-    open: HashMap<task::Id, Open>,
-}
-
-struct Open {
-    task: AbortHandle,
-    accepted: Instant,
-    last_request: watch::Receiver<Option<Instant>>,
-}
-
-impl Connections {
-    fn admit(&mut self, stream: TcpStream, peer: SocketAddr) {
-        // Refusing the newcomer instead would let silent clients lock the API server out.
-        if self.open.len() >= self.webhook.0.limits.max_connections {
-            self.evict_the_quietest();
-        }
-        if let Err(error) = stream.set_nodelay(true) {
-            tracing::debug!(%peer, %error, "cannot turn off Nagle's algorithm");
-        }
-        let (sender, last_request) = watch::channel(None);
-        let connection = Connection {
-            webhook: self.webhook.clone(),
-            peer,
-            phase: self.phase.clone(),
-            last_request: sender,
-        };
-        let task = self.tasks.spawn(connection.serve(stream, self.tls.clone()));
-        let accepted = Instant::now();
-        self.open.insert(
-            task.id(),
-            Open {
-                task,
-                accepted,
-                last_request,
-            },
-        );
-        self.webhook.0.metrics.connections.inc();
-    }
-
-    fn evict_the_quietest(&mut self) {
-        let quiet_since = |open: &&Open| open.last_request.borrow().unwrap_or(open.accepted);
-        let quietest = self.open.values().min_by_key(quiet_since);
-        if let Some(open) = quietest
-            .map(|open| open.task.id())
-            .and_then(|id| self.open.remove(&id))
-        {
-            open.task.abort();
-            self.webhook.0.metrics.evicted_connections.inc();
-        }
-    }
-
-    fn forget(&mut self, ended: Result<(task::Id, ()), JoinError>) {
-        let id = ended.map_or_else(|error| error.id(), |(id, ())| id);
-        self.open.remove(&id);
-        self.webhook.0.metrics.connections.dec();
-    }
-
-    /// Unless the client gave up, the process is out of file descriptors or of memory.
-    async fn recover_from(&mut self, error: &io::Error) {
-        use io::ErrorKind::{ConnectionAborted, ConnectionReset};
-        if !matches!(error.kind(), ConnectionAborted | ConnectionReset) {
-            tracing::warn!(%error, "cannot accept a connection");
-            self.evict_the_quietest();
-            tokio::select! {
-                Some(ended) = self.tasks.join_next_with_id() => self.forget(ended),
-                () = sleep(Duration::from_millis(100)) => {}
-            }
-        }
     }
 }

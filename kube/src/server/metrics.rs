@@ -8,7 +8,7 @@ use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
-use prometheus_client::registry::Registry;
+use prometheus_client::registry::{Metric, Registry};
 
 use crate::{ErrorKind, ObjectOutcome, RegisteredKind};
 
@@ -31,49 +31,54 @@ pub(super) struct Metrics {
 impl Metrics {
     pub(super) fn new() -> Self {
         let mut registry = Registry::with_prefix("convgen");
-        macro_rules! register {
-            ($name:literal, $help:literal, $metric:expr) => {{
-                let metric = $metric;
-                registry.register($name, $help, metric.clone());
-                metric
-            }};
-        }
         Self {
-            conversions: register!(
+            conversions: register(
+                &mut registry,
                 "conversions",
                 "Objects, by kind, versions and outcome",
-                Counters::<String, 5>::default()
+                Family::default(),
             ),
-            review_duration: register!(
+            review_duration: register(
+                &mut registry,
                 "review_duration_seconds",
                 "Time to convert one review",
-                Histogram::new(exponential_buckets(25e-6, 4.0, 11))
+                Histogram::new(exponential_buckets(25e-6, 4.0, 11)),
             ),
-            responses: register!(
+            responses: register(
+                &mut registry,
                 "responses",
                 "Answers to conversion requests, by HTTP status",
-                Counters::<u16, 1>::default()
+                Family::default(),
             ),
-            certificate_reloads: register!(
+            certificate_reloads: register(
+                &mut registry,
                 "certificate_reloads",
                 "Changes to the certificate's files, by outcome",
-                Counters::<&str, 1>::default()
+                Family::default(),
             ),
-            buffered_bytes: register!(
+            buffered_bytes: register(
+                &mut registry,
                 "buffered_bytes",
                 "Request and reply bodies in memory",
-                Gauge::default()
+                Gauge::default(),
             ),
-            connections: register!("connections", "Open connections", Gauge::default()),
-            evicted_connections: register!(
+            connections: register(
+                &mut registry,
+                "connections",
+                "Open connections",
+                Gauge::default(),
+            ),
+            evicted_connections: register(
+                &mut registry,
                 "evicted_connections",
                 "Connections closed to make room for another",
-                Counter::default()
+                Counter::default(),
             ),
-            failed_handshakes: register!(
+            failed_handshakes: register(
+                &mut registry,
                 "failed_handshakes",
                 "TLS handshakes that failed",
-                Counter::default()
+                Counter::default(),
             ),
             registry,
         }
@@ -81,10 +86,11 @@ impl Metrics {
 
     pub(super) fn count_review(&self, objects: &[ObjectOutcome<'_>], duration: Duration) {
         self.review_duration.observe(duration.as_secs_f64());
-        for alike in objects.chunk_by(|a, b| labels(a) == labels(b)) {
-            let labels = labels(&alike[0]).map(|(name, value)| (name, value.to_owned()));
+        // One look-up for each run of equal labels, which is usually the whole review.
+        for run in objects.chunk_by(|a, b| labels(a) == labels(b)) {
+            let labels = labels(&run[0]).map(|(name, value)| (name, value.to_owned()));
             let counter = self.conversions.get_or_create(&labels);
-            counter.inc_by(alike.len() as u64);
+            counter.inc_by(run.len() as u64);
         }
     }
 
@@ -105,6 +111,11 @@ impl Metrics {
         encode(&mut text, &self.registry).expect("writing to a String cannot fail");
         text
     }
+}
+
+fn register<M: Metric + Clone>(registry: &mut Registry, name: &str, help: &str, metric: M) -> M {
+    registry.register(name, help, metric.clone());
+    metric
 }
 
 fn labels<'r>(object: &ObjectOutcome<'r>) -> [(&'static str, &'r str); 5] {

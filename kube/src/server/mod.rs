@@ -11,16 +11,20 @@
 //! }
 //! ```
 
-mod buffers;
+// `listener` accepts a socket, `connections` makes room for it, `connection` speaks TLS and HTTP on
+// it, and `routes` picks the handler. `webhook` has `request` read a body into the `pool`, converts
+// it, and answers with a `reply` or a `rejection`.
 mod connection;
+mod connections;
 mod limits;
 mod listener;
 mod metrics;
-mod refusal;
+mod pool;
+mod rejection;
 mod reply;
+mod request;
 mod routes;
 mod tls;
-mod upload;
 mod webhook;
 
 pub use limits::Limits;

@@ -1,3 +1,5 @@
+//! Responses and their bodies. A large body stays in the pool until the client has read it.
+
 use std::io;
 use std::ops::Range;
 use std::pin::Pin;
@@ -9,10 +11,10 @@ use http::header::{CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
 use http::{HeaderValue, Response, StatusCode};
 use http_body::{Body, Frame, SizeHint};
 
-use super::buffers::{Buffer, Pool};
+use super::pool::{Buffer, Pool};
 
 /// How much of a reply is handed to the connection at once, and so leaves the pool's count.
-pub(super) const FRAME: usize = 64 << 10;
+pub(super) const FRAME_SIZE: usize = 64 << 10;
 
 /// The body of a [`Webhook`](super::Webhook)'s response.
 #[derive(Debug)]
@@ -32,12 +34,13 @@ impl ReplyBody {
         Self(Source::Whole(bytes.into()))
     }
 
-    pub(super) fn within(pool: &Arc<Pool>, bytes: Vec<u8>) -> Self {
-        if bytes.len() <= FRAME {
+    /// A body that counts against the pool, unless it fits into one frame.
+    pub(super) fn pooled(pool: &Arc<Pool>, bytes: Vec<u8>) -> Self {
+        if bytes.len() <= FRAME_SIZE {
             return Self::whole(bytes);
         }
         let unsent = 0..bytes.len();
-        let buffer = pool.hold(bytes);
+        let buffer = pool.insert(bytes);
         Self(Source::Pooled { buffer, unsent })
     }
 
@@ -52,7 +55,7 @@ impl ReplyBody {
         match &mut self.0 {
             Source::Whole(bytes) => Ok(std::mem::take(bytes)),
             Source::Pooled { buffer, unsent } => {
-                let frame = unsent.start..unsent.end.min(unsent.start + FRAME);
+                let frame = unsent.start..unsent.end.min(unsent.start + FRAME_SIZE);
                 unsent.start = frame.end;
                 buffer.copy(frame).map_err(|_| {
                     io::Error::new(io::ErrorKind::TimedOut, "the reply was read too slowly")
@@ -70,7 +73,10 @@ impl Body for ReplyBody {
         mut self: Pin<&mut Self>,
         _: &mut Context<'_>,
     ) -> Poll<Option<io::Result<Frame<Bytes>>>> {
-        Poll::Ready((!self.is_end_stream()).then(|| self.next_frame().map(Frame::data)))
+        if self.is_end_stream() {
+            return Poll::Ready(None);
+        }
+        Poll::Ready(Some(self.next_frame().map(Frame::data)))
     }
 
     fn is_end_stream(&self) -> bool {

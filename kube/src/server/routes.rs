@@ -1,29 +1,46 @@
-use http::header::ALLOW;
-use http::{HeaderValue, Method, Request, Response, StatusCode};
-use hyper::body::Incoming;
+//! The server's paths.
 
-use super::reply::{self, ReplyBody};
-use super::{Webhook, metrics};
+use axum::Router;
+use axum::http::StatusCode;
+use axum::http::header::{ALLOW, CONTENT_TYPE};
+use axum::response::IntoResponse;
+use axum::routing::get;
+use tokio::sync::watch;
 
-pub(super) async fn respond(
-    webhook: &Webhook,
-    is_ready: bool,
-    request: Request<Incoming>,
-) -> Response<ReplyBody> {
-    let mut response = match request.uri().path() {
-        "/convert" => return webhook.respond(request).await,
-        "/readyz" if !is_ready => reply::text(StatusCode::SERVICE_UNAVAILABLE, "stopping"),
-        "/healthz" | "/readyz" => reply::text(StatusCode::OK, "ok"),
-        "/metrics" => reply::ok(metrics::CONTENT_TYPE, ReplyBody::whole(webhook.metrics())),
-        _ => {
-            let paths = "the paths are /convert, /healthz, /readyz and /metrics";
-            return reply::text(StatusCode::NOT_FOUND, paths);
-        }
-    };
-    if ![Method::GET, Method::HEAD].contains(request.method()) {
-        response = reply::text(StatusCode::METHOD_NOT_ALLOWED, "use GET");
-        let allowed = HeaderValue::from_static("GET, HEAD");
-        response.headers_mut().insert(ALLOW, allowed);
+use super::webhook::Webhook;
+use super::{metrics, reply};
+
+pub(super) fn router(webhook: Webhook, is_ready: watch::Receiver<bool>) -> Router {
+    Router::new()
+        .route_service("/convert", webhook.clone())
+        .route("/healthz", get(async || reply::text(StatusCode::OK, "ok")))
+        .route("/readyz", get(async move || readiness(*is_ready.borrow())))
+        .route(
+            "/metrics",
+            get(async move || open_metrics(webhook.metrics())),
+        )
+        .method_not_allowed_fallback(async || not_get())
+        .fallback(async || not_found())
+}
+
+fn readiness(is_ready: bool) -> impl IntoResponse {
+    if is_ready {
+        reply::text(StatusCode::OK, "ok")
+    } else {
+        reply::text(StatusCode::SERVICE_UNAVAILABLE, "stopping")
     }
-    response
+}
+
+fn open_metrics(text: String) -> impl IntoResponse {
+    ([(CONTENT_TYPE, metrics::CONTENT_TYPE)], text)
+}
+
+fn not_get() -> impl IntoResponse {
+    let response = reply::text(StatusCode::METHOD_NOT_ALLOWED, "use GET");
+    ([(ALLOW, "GET, HEAD")], response)
+}
+
+fn not_found() -> impl IntoResponse {
+    let paths = "the paths are /convert, /healthz, /readyz and /metrics";
+    reply::text(StatusCode::NOT_FOUND, paths)
 }

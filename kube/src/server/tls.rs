@@ -1,4 +1,4 @@
-//! A certificate that follows its files.
+//! TLS with a certificate that is reloaded when its files change.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -33,22 +33,24 @@ struct Contents {
 
 impl CertificateFiles {
     fn read(&self) -> Result<Contents, String> {
-        let read = |path: &Path| {
-            std::fs::read(path).map_err(|error| format!("cannot read {}: {error}", path.display()))
-        };
         Ok(Contents {
-            certificate: read(&self.certificate)?,
-            key: read(&self.key)?,
+            certificate: read_file(&self.certificate)?,
+            key: read_file(&self.key)?,
         })
     }
 
     fn parse(&self, contents: &Contents) -> Result<CertifiedKey, String> {
-        let (certificate_file, key_file) = (self.certificate.display(), self.key.display());
-        let chain = CertificateDer::pem_slice_iter(without_bom(&contents.certificate))
-            .collect::<Result<Vec<_>, pem::Error>>()
-            .ok()
-            .filter(|chain| !chain.is_empty())
-            .ok_or_else(|| format!("{certificate_file} holds no complete PEM certificate chain"))?;
+        let certificate_file = self.certificate.display();
+        let key_file = self.key.display();
+        let certificates = CertificateDer::pem_slice_iter(without_bom(&contents.certificate));
+        let chain = match certificates.collect::<Result<Vec<_>, pem::Error>>() {
+            Ok(chain) if !chain.is_empty() => chain,
+            _ => {
+                return Err(format!(
+                    "{certificate_file} holds no complete PEM certificate chain"
+                ));
+            }
+        };
         // The parser's own message can quote a line of the key.
         let key = PrivateKeyDer::from_pem_slice(without_bom(&contents.key))
             .map_err(|_| format!("{key_file} holds no complete, unencrypted PEM private key"))?;
@@ -59,6 +61,10 @@ impl CertificateFiles {
             error => format!("cannot use {certificate_file} with {key_file}: {error}"),
         })
     }
+}
+
+fn read_file(path: &Path) -> Result<Vec<u8>, String> {
+    std::fs::read(path).map_err(|error| format!("cannot read {}: {error}", path.display()))
 }
 
 /// The provider that the program installed, such as one for FIPS or post-quantum key exchange.
@@ -72,43 +78,50 @@ fn without_bom(pem: &[u8]) -> &[u8] {
     pem.strip_prefix("\u{feff}".as_bytes()).unwrap_or(pem)
 }
 
+/// Gives every handshake the latest good certificate.
 #[derive(Debug)]
-struct Current(RwLock<Arc<CertifiedKey>>);
+struct Resolver(RwLock<Arc<CertifiedKey>>);
 
-impl ResolvesServerCert for Current {
+impl Resolver {
+    fn set(&self, key: CertifiedKey) {
+        *self.0.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(key);
+    }
+}
+
+impl ResolvesServerCert for Resolver {
     fn resolve(&self, _: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
         let current = self.0.read().unwrap_or_else(PoisonError::into_inner);
         Some(Arc::clone(&current))
     }
 }
 
-/// Keeps an acceptor's certificate up with the files.
+/// Polls the files, and hands each new pair to an acceptor.
 pub(super) struct Reloader {
     files: CertificateFiles,
     last_read: Result<Contents, String>,
-    current: Arc<Current>,
+    resolver: Arc<Resolver>,
 }
 
 pub(super) fn load(files: CertificateFiles) -> io::Result<(TlsAcceptor, Reloader)> {
     let contents = files.read().map_err(io::Error::other)?;
     let key = files.parse(&contents).map_err(io::Error::other)?;
-    let current = Arc::new(Current(RwLock::new(Arc::new(key))));
+    let resolver = Arc::new(Resolver(RwLock::new(Arc::new(key))));
     let mut config = ServerConfig::builder_with_provider(provider())
         .with_safe_default_protocol_versions()
         .map_err(io::Error::other)?
         .with_no_client_auth()
-        .with_cert_resolver(current.clone());
+        .with_cert_resolver(resolver.clone());
     config.alpn_protocols = vec![b"h2".to_vec(), b"http/1.1".to_vec()];
     let reloader = Reloader {
         files,
         last_read: Ok(contents),
-        current,
+        resolver,
     };
     Ok((TlsAcceptor::from(Arc::new(config)), reloader))
 }
 
 impl Reloader {
-    pub(super) async fn run(mut self, metrics: &Metrics) {
+    pub(super) async fn run(mut self, metrics: Arc<Metrics>) {
         loop {
             tokio::time::sleep(POLL_INTERVAL).await;
             let files = self.files.clone();
@@ -130,11 +143,7 @@ impl Reloader {
 
     fn install(&self) -> Result<(), String> {
         let key = self.files.parse(self.last_read.as_ref()?)?;
-        *self
-            .current
-            .0
-            .write()
-            .unwrap_or_else(PoisonError::into_inner) = Arc::new(key);
+        self.resolver.set(key);
         Ok(())
     }
 }

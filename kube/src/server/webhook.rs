@@ -1,3 +1,5 @@
+//! The tower service that answers reviews.
+
 use std::convert::Infallible;
 use std::fmt::{self, Debug, Formatter};
 use std::pin::Pin;
@@ -10,12 +12,12 @@ use http::{Request, Response};
 use http_body::Body;
 use tokio::sync::Semaphore;
 
-use super::buffers::Pool;
 use super::limits::{Limits, SMALL_REVIEW};
 use super::metrics::Metrics;
-use super::refusal::Refusal;
+use super::pool::Pool;
+use super::rejection::Rejection;
 use super::reply::{self, ReplyBody};
-use super::upload;
+use super::request;
 use crate::Registry;
 
 /// A tower service that answers `ConversionReview`s on whatever path it is mounted at.
@@ -33,14 +35,14 @@ use crate::Registry;
 ///     .route("/metrics", get(async move || webhook.metrics()));
 /// ```
 #[derive(Clone)]
-pub struct Webhook(pub(super) Arc<Shared>);
+pub struct Webhook(Arc<Shared>);
 
-pub(super) struct Shared {
+struct Shared {
     registry: Arc<Registry>,
     pool: Arc<Pool>,
     large_reviews: Arc<Semaphore>,
-    pub(super) limits: Limits,
-    pub(super) metrics: Metrics,
+    limits: Limits,
+    metrics: Arc<Metrics>,
 }
 
 impl Webhook {
@@ -57,7 +59,7 @@ impl Webhook {
             pool: Pool::new(limits.max_buffered_bytes.max(limits.max_body_bytes)),
             large_reviews: Arc::new(Semaphore::new(large_reviews)),
             limits,
-            metrics: Metrics::new(),
+            metrics: Arc::new(Metrics::new()),
         }))
     }
 
@@ -68,51 +70,60 @@ impl Webhook {
         self.0.metrics.render(self.0.pool.used())
     }
 
-    pub(super) async fn respond<B>(&self, request: Request<B>) -> Response<ReplyBody>
+    /// For a server to count its connections and certificates in.
+    pub(super) fn shared_metrics(&self) -> Arc<Metrics> {
+        Arc::clone(&self.0.metrics)
+    }
+
+    pub(super) fn limits(&self) -> &Limits {
+        &self.0.limits
+    }
+
+    async fn respond<B>(&self, request: Request<B>) -> Response<ReplyBody>
     where
         B: Body<Data = Bytes> + Send + Unpin + 'static,
     {
         let response = match self.answer(request).await {
             Ok(body) => reply::ok("application/json", body),
-            Err(refusal) => {
-                refusal.log();
-                refusal.response()
+            Err(rejection) => {
+                rejection.log();
+                rejection.response()
             }
         };
         self.0.metrics.count_response(response.status());
         response
     }
 
-    async fn answer<B>(&self, request: Request<B>) -> Result<ReplyBody, Refusal>
+    async fn answer<B>(&self, request: Request<B>) -> Result<ReplyBody, Rejection>
     where
         B: Body<Data = Bytes> + Send + Unpin + 'static,
     {
-        let mut buffer = upload::read(request, &self.0.pool, &self.0.limits).await?;
+        let mut buffer = request::read(request, &self.0.pool, &self.0.limits).await?;
         let body = buffer.take()?;
         // Handing a small review to another thread would cost about as much as converting it.
         if body.len() <= SMALL_REVIEW {
             return self.0.review(&body);
         }
-        let turn = Arc::clone(&self.0.large_reviews).acquire_owned().await;
+        let permit = Arc::clone(&self.0.large_reviews).acquire_owned().await;
         let shared = Arc::clone(&self.0);
         let conversion = tokio::task::spawn_blocking(move || {
             // The work goes on if the client leaves, so it must keep counting against the limits.
-            let _held = (turn, buffer);
+            let _held = (permit, buffer);
             shared.review(&body)
         });
-        conversion.await.map_err(|_| Refusal::Aborted)?
+        conversion.await.map_err(|_| Rejection::Aborted)?
     }
 }
 
 impl Shared {
-    fn review(&self, body: &[u8]) -> Result<ReplyBody, Refusal> {
+    fn review(&self, body: &[u8]) -> Result<ReplyBody, Rejection> {
         let start = Instant::now();
-        let reviewed = self.registry.review(body).map_err(Refusal::NotAReview)?;
+        let reviewed = self.registry.review(body).map_err(Rejection::NotAReview)?;
         let duration = start.elapsed();
         self.metrics.count_review(&reviewed.objects, duration);
-        let (objects, bytes) = (reviewed.objects.len(), body.len());
-        tracing::debug!(objects, bytes, ?duration, "answered a review");
-        Ok(ReplyBody::within(&self.pool, reviewed.body))
+        let objects = reviewed.objects.len();
+        tracing::debug!(objects, bytes = body.len(), ?duration, "answered a review");
+        Ok(ReplyBody::pooled(&self.pool, reviewed.body))
     }
 }
 

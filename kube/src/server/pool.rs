@@ -2,9 +2,14 @@
 //!
 //! The pool owns the bytes of every body that is waiting on a client, so it can take them back
 //! from a slow one. A body counts for what has arrived, never for what it announced.
+//!
+//! Say the pool holds 2 MiB, and A and B have each sent 1 MiB and stalled. When C starts to send 1 MiB:
+//!
+//! - if A began less than a second ago, C gets `Full` (HTTP 429);
+//! - otherwise A's bytes are freed for C, and A gets `Evicted` (HTTP 408) with its next chunk. B stays.
 
 use std::collections::BTreeMap;
-use std::mem;
+use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -14,13 +19,13 @@ use tokio::time::Instant;
 use super::limits::{MIB, SMALL_REVIEW};
 
 /// Room beyond the capacity for small reviews, so that large ones cannot shut them out.
-const RESERVE: usize = 8 * MIB;
+const SMALL_REVIEW_RESERVE: usize = 8 * MIB;
 
 /// How long a client may take over a body before it counts as slow.
-const PATIENCE: Duration = Duration::from_secs(1);
+const SLOW_AFTER: Duration = Duration::from_secs(1);
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Shortage {
+pub(super) enum PoolError {
     /// There is no room, and no slow client to take it from.
     Full,
     /// This client was slow, and another needed the room.
@@ -36,12 +41,13 @@ pub(super) struct Pool {
 #[derive(Debug, Default)]
 struct State {
     used: usize,
-    next_ticket: u64,
-    oldest_first: BTreeMap<u64, Waiting>,
+    next_id: u64,
+    /// The bodies that wait on a client. Ids only grow, so the oldest is first.
+    waiting: BTreeMap<u64, Entry>,
 }
 
 #[derive(Debug)]
-struct Waiting {
+struct Entry {
     bytes: Vec<u8>,
     since: Instant,
 }
@@ -53,16 +59,16 @@ impl Pool {
     }
 
     /// Starts a body with `bytes`, which are already in memory and so are never refused.
-    pub(super) fn hold(self: &Arc<Self>, bytes: Vec<u8>) -> Buffer {
+    pub(super) fn insert(self: &Arc<Self>, bytes: Vec<u8>) -> Buffer {
         let mut state = self.lock();
-        let ticket = state.next_ticket;
-        state.next_ticket += 1;
+        let id = state.next_id;
+        state.next_id += 1;
         state.used += bytes.len();
         let since = Instant::now();
-        state.oldest_first.insert(ticket, Waiting { bytes, since });
+        state.waiting.insert(id, Entry { bytes, since });
         Buffer {
             pool: Arc::clone(self),
-            ticket,
+            id,
             taken: 0,
         }
     }
@@ -77,16 +83,27 @@ impl Pool {
 }
 
 impl State {
-    fn remove(&mut self, ticket: u64) -> Option<Vec<u8>> {
-        let bytes = self.oldest_first.remove(&ticket)?.bytes;
-        self.used -= bytes.len();
-        Some(bytes)
+    fn remove(&mut self, id: u64) {
+        if let Some(entry) = self.waiting.remove(&id) {
+            self.used -= entry.bytes.len();
+        }
     }
 
-    fn slowest_before(&self, ticket: u64) -> Option<u64> {
-        let mut older = self.oldest_first.range(..ticket);
-        let (&slowest, body) = older.find(|(_, body)| !body.bytes.is_empty())?;
-        (body.since.elapsed() > PATIENCE).then_some(slowest)
+    fn bytes(&mut self, id: u64) -> Result<&mut Vec<u8>, PoolError> {
+        let entry = self.waiting.get_mut(&id).ok_or(PoolError::Evicted)?;
+        Ok(&mut entry.bytes)
+    }
+
+    /// Frees the oldest body that holds any bytes, if it began before `newcomer` and is slow.
+    fn evict_for(&mut self, newcomer: u64) -> Result<(), PoolError> {
+        let mut older = self.waiting.range(..newcomer);
+        match older.find(|(_, entry)| !entry.bytes.is_empty()) {
+            Some((&id, entry)) if entry.since.elapsed() > SLOW_AFTER => {
+                self.remove(id);
+                Ok(())
+            }
+            _ => Err(PoolError::Full),
+        }
     }
 }
 
@@ -94,50 +111,50 @@ impl State {
 #[derive(Debug)]
 pub(super) struct Buffer {
     pool: Arc<Pool>,
-    ticket: u64,
+    id: u64,
+    /// How many bytes [`take`](Self::take) moved out, which still count as used.
     taken: usize,
 }
 
 impl Buffer {
-    pub(super) fn append(&self, chunk: &[u8]) -> Result<(), Shortage> {
+    pub(super) fn append(&self, chunk: &[u8]) -> Result<(), PoolError> {
         let mut state = self.pool.lock();
-        let body = state.oldest_first.get(&self.ticket);
-        let length = body.ok_or(Shortage::Evicted)?.bytes.len() + chunk.len();
-        let reserve = if length <= SMALL_REVIEW { RESERVE } else { 0 };
-        while state.used + chunk.len() > self.pool.capacity.saturating_add(reserve) {
-            let slowest = state.slowest_before(self.ticket).ok_or(Shortage::Full)?;
-            state.remove(slowest);
+        let mut capacity = self.pool.capacity;
+        if state.bytes(self.id)?.len() + chunk.len() <= SMALL_REVIEW {
+            capacity = capacity.saturating_add(SMALL_REVIEW_RESERVE);
         }
-        let body = state.oldest_first.get_mut(&self.ticket);
-        let bytes = &mut body.ok_or(Shortage::Evicted)?.bytes;
-        bytes.try_reserve(chunk.len()).map_err(|_| Shortage::Full)?;
+        while state.used + chunk.len() > capacity {
+            state.evict_for(self.id)?;
+        }
+        let bytes = state.bytes(self.id)?;
+        bytes
+            .try_reserve(chunk.len())
+            .map_err(|_| PoolError::Full)?;
         bytes.extend_from_slice(chunk);
         state.used += chunk.len();
         Ok(())
     }
 
     /// Takes the bytes out of eviction's reach. They count until the buffer is dropped.
-    pub(super) fn take(&mut self) -> Result<Vec<u8>, Shortage> {
-        let body = self.pool.lock().oldest_first.remove(&self.ticket);
-        let bytes = body.ok_or(Shortage::Evicted)?.bytes;
+    pub(super) fn take(&mut self) -> Result<Vec<u8>, PoolError> {
+        let entry = self.pool.lock().waiting.remove(&self.id);
+        let bytes = entry.ok_or(PoolError::Evicted)?.bytes;
         self.taken = bytes.len();
         Ok(bytes)
     }
 
     /// A copy, because a shared slice would keep an evicted body alive.
-    pub(super) fn copy(&self, range: std::ops::Range<usize>) -> Result<Bytes, Shortage> {
-        let state = self.pool.lock();
-        let body = state.oldest_first.get(&self.ticket);
-        let bytes = &body.ok_or(Shortage::Evicted)?.bytes;
-        Ok(Bytes::copy_from_slice(&bytes[range]))
+    pub(super) fn copy(&self, range: Range<usize>) -> Result<Bytes, PoolError> {
+        let mut state = self.pool.lock();
+        Ok(Bytes::copy_from_slice(&state.bytes(self.id)?[range]))
     }
 }
 
 impl Drop for Buffer {
     fn drop(&mut self) {
         let mut state = self.pool.lock();
-        state.used -= mem::take(&mut self.taken);
-        state.remove(self.ticket);
+        state.used -= self.taken;
+        state.remove(self.id);
     }
 }
 
@@ -145,34 +162,37 @@ impl Drop for Buffer {
 mod tests {
     use super::*;
 
-    fn filled(pool: &Arc<Pool>, length: usize) -> Result<Buffer, Shortage> {
-        let buffer = pool.hold(Vec::new());
+    fn filled(pool: &Arc<Pool>, length: usize) -> Result<Buffer, PoolError> {
+        let buffer = pool.insert(Vec::new());
         buffer.append(&vec![0; length])?;
         Ok(buffer)
     }
 
     async fn become_slow() {
-        tokio::time::advance(2 * PATIENCE).await;
+        tokio::time::advance(2 * SLOW_AFTER).await;
     }
 
     #[tokio::test(start_paused = true)]
     async fn a_full_pool_refuses_large_bodies_and_admits_small_ones() {
         let pool = Pool::new(MIB);
         let _prompt = filled(&pool, MIB).unwrap();
-        assert_eq!(filled(&pool, SMALL_REVIEW + 1).unwrap_err(), Shortage::Full);
+        assert_eq!(
+            filled(&pool, SMALL_REVIEW + 1).unwrap_err(),
+            PoolError::Full
+        );
         let small: Vec<_> = std::iter::from_fn(|| filled(&pool, SMALL_REVIEW).ok()).collect();
-        assert_eq!(small.len(), RESERVE / SMALL_REVIEW);
+        assert_eq!(small.len(), SMALL_REVIEW_RESERVE / SMALL_REVIEW);
     }
 
     #[tokio::test(start_paused = true)]
     async fn only_as_many_slow_clients_lose_their_place_as_needed_oldest_first() {
         let pool = Pool::new(2 * MIB);
-        let silent = pool.hold(Vec::new());
+        let silent = pool.insert(Vec::new());
         let oldest = filled(&pool, MIB).unwrap();
         let newer = filled(&pool, MIB).unwrap();
         become_slow().await;
         let _prompt = filled(&pool, MIB).unwrap();
-        assert_eq!(oldest.append(b"x"), Err(Shortage::Evicted));
+        assert_eq!(oldest.append(b"x"), Err(PoolError::Evicted));
         assert!(newer.copy(0..1).is_ok());
         assert!(silent.copy(0..0).is_ok());
         assert_eq!(pool.used(), 2 * MIB);
@@ -184,7 +204,7 @@ mod tests {
         let mut converting = filled(&pool, MIB).unwrap();
         assert_eq!(converting.take().unwrap().len(), MIB);
         become_slow().await;
-        assert_eq!(filled(&pool, MIB).unwrap_err(), Shortage::Full);
+        assert_eq!(filled(&pool, MIB).unwrap_err(), PoolError::Full);
         drop(converting);
         assert_eq!(pool.used(), 0);
     }
@@ -192,10 +212,10 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn an_unread_reply_loses_its_place() {
         let pool = Pool::new(MIB);
-        let reply = pool.hold(vec![0; MIB]);
+        let reply = pool.insert(vec![0; MIB]);
         become_slow().await;
         drop(filled(&pool, MIB).unwrap());
-        assert_eq!(reply.copy(0..1), Err(Shortage::Evicted));
+        assert_eq!(reply.copy(0..1), Err(PoolError::Evicted));
         drop(reply);
         assert_eq!(pool.used(), 0);
     }
