@@ -4,7 +4,6 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::Value;
 
-#[derive(Debug, PartialEq)]
 pub(super) enum Scalar {
     Null,
     Bool(bool),
@@ -38,12 +37,10 @@ impl Scalar {
             | ("int" | "float", scalar @ Self::Integer(_))
             | ("float", scalar @ Self::Float(_)) => Ok(scalar),
             ("null" | "bool" | "int" | "float", _) => Err(format!("{text:?} is not a !!{name}")),
-            ("binary", _) => {
-                let bytes = BASE64_STANDARD.decode(text.replace(char::is_whitespace, ""));
-                let text = bytes.ok().and_then(|bytes| String::from_utf8(bytes).ok());
-                text.map(Self::Text)
-                    .ok_or_else(|| "a !!binary value must be UTF-8 text in base64; remove the tag to keep the base64".into())
-            }
+            ("binary", _) => decode_binary(text).map(Self::Text).ok_or_else(|| {
+                "a !!binary value must be UTF-8 text in base64; remove the tag to keep the base64"
+                    .into()
+            }),
             _ => Ok(Self::Text(text.to_owned())),
         }
     }
@@ -72,22 +69,35 @@ impl Scalar {
     }
 }
 
+fn decode_binary(text: &str) -> Option<String> {
+    let base64 = text.replace(char::is_whitespace, "");
+    let bytes = BASE64_STANDARD.decode(base64).ok()?;
+    String::from_utf8(bytes).ok()
+}
+
 fn number(text: &str) -> Option<Scalar> {
-    let is_digit = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_digit);
-    let bytes = text.as_bytes();
-    let may_be_number = match bytes[0] {
-        b'+' | b'-' | b'0'..=b'9' => true,
-        // After a leading dot, and only there, an underscore must stand between digits.
-        b'.' => text
-            .match_indices('_')
-            .all(|(at, _)| is_digit(bytes.get(at - 1)) && is_digit(bytes.get(at + 1))),
+    let may_be_number = match text.chars().next()? {
+        '+' | '-' | '0'..='9' => true,
+        // Go's reader is strict about underscores only after a leading dot.
+        '.' => underscores_are_between_digits(text),
         _ => false,
     };
-    let text = may_be_number.then(|| text.replace('_', ""))?;
-    let float = || text.parse().ok().filter(|number: &f64| number.is_finite());
-    integer(&text)
-        .map(Scalar::Integer)
-        .or_else(|| float().map(Scalar::Float))
+    if !may_be_number {
+        return None;
+    }
+    let text = text.replace('_', "");
+    if let Some(integer) = integer(&text) {
+        return Some(Scalar::Integer(integer));
+    }
+    let float: f64 = text.parse().ok()?;
+    float.is_finite().then_some(Scalar::Float(float))
+}
+
+fn underscores_are_between_digits(text: &str) -> bool {
+    text.match_indices('_').all(|(at, _)| {
+        text[..at].ends_with(|c: char| c.is_ascii_digit())
+            && text[at + 1..].starts_with(|c: char| c.is_ascii_digit())
+    })
 }
 
 fn integer(text: &str) -> Option<i128> {
@@ -100,33 +110,30 @@ fn integer(text: &str) -> Option<i128> {
         _ => (10, unsigned),
     };
     if digits.starts_with(['+', '-']) {
-        // Go's reader takes a sign here in one case.
+        // Go's reader takes a sign after the prefix only in binary, as in `0b-11`.
         let binary = text.strip_prefix("0b")?;
         return i64::from_str_radix(binary, 2).ok().map(i128::from);
     }
-    let size = i128::from(u64::from_str_radix(digits, radix).ok()?);
-    let number = if text.starts_with('-') { -size } else { size };
+    let magnitude = i128::from(u64::from_str_radix(digits, radix).ok()?);
+    let number = if text.starts_with('-') {
+        -magnitude
+    } else {
+        magnitude
+    };
     (number >= i64::MIN.into()).then_some(number)
 }
 
 /// kubectl sends `3.0` as `3`, so an integer field accepts it.
-fn float_value(number: f64) -> Value {
-    let whole = (number.fract() == 0.0).then(|| number.to_string().parse::<i64>().ok());
-    whole.flatten().map_or_else(|| number.into(), Value::from)
-}
-
-pub(super) fn make_whole_numbers_integers(value: &mut Value) {
-    match value {
-        Value::Number(number) if number.is_f64() => {
-            *value = number.as_f64().map_or(Value::Null, float_value);
-        }
-        Value::Array(items) => items.iter_mut().for_each(make_whole_numbers_integers),
-        Value::Object(fields) => fields.values_mut().for_each(make_whole_numbers_integers),
-        _ => {}
+pub(super) fn float_value(number: f64) -> Value {
+    if number.fract() == 0.0
+        && let Ok(integer) = number.to_string().parse::<i64>()
+    {
+        return integer.into();
     }
+    number.into()
 }
 
-/// Go's `%g` of the nearest 32-bit float.
+/// Go's `%g` of the nearest 32-bit float: `1.5`, `1e-05`, `1.234567e+06`.
 fn float_key(number: f64) -> String {
     #[expect(
         clippy::cast_possible_truncation,
@@ -134,13 +141,11 @@ fn float_key(number: f64) -> String {
     )]
     let number = number as f32;
     let scientific = format!("{number:e}");
-    let parts = scientific.split_once('e');
-    match parts.and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))) {
-        Some((_, -4..6)) => number.to_string(),
-        Some((digits, exponent)) => format!("{digits}e{exponent:+03}"),
-        None => scientific
-            .to_lowercase()
-            .replace("inf", ".inf")
-            .replace("nan", ".nan"),
+    let Some((digits, exponent)) = scientific.split_once('e') else {
+        return scientific.replace("inf", ".inf").replace("NaN", ".nan");
+    };
+    match exponent.parse::<i32>() {
+        Ok(-4..6) | Err(_) => number.to_string(),
+        Ok(exponent) => format!("{digits}e{exponent:+03}"),
     }
 }

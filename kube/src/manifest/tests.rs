@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::parse;
+use super::read::parse;
 
 fn values(text: impl AsRef<[u8]>) -> Vec<Value> {
     let documents = parse("a.yaml", text.as_ref()).unwrap();
@@ -198,14 +198,12 @@ fn nesting_and_aliases_are_bounded() {
 
 #[cfg(feature = "cli")]
 mod writing {
-    use super::super::{Format, write};
+    use super::super::write::{Format, write};
     use super::*;
 
     fn yaml(value: &Value) -> String {
-        write(
-            parse("a.json", value.to_string().as_bytes()).unwrap(),
-            Format::Yaml,
-        )
+        let documents = parse("a.json", value.to_string().as_bytes()).unwrap();
+        write(documents, Format::Yaml).unwrap()
     }
 
     #[test]
@@ -213,6 +211,32 @@ mod writing {
         let object = json!({"b": [{"x": "5m0s", "z": [[1, "on"], []]}, "a\nb"], "a": {"c": {}, "d": "{\"e\":1}"}});
         let expected = "a:\n  c: {}\n  d: '{\"e\":1}'\nb:\n- x: 5m0s\n  z:\n  - - 1\n    - \"on\"\n  - []\n- |-\n  a\n  b\n";
         assert_eq!(yaml(&object), expected);
+    }
+
+    #[test]
+    fn whitespace_that_an_editor_would_trim_is_quoted() {
+        assert_eq!(yaml(&json!({"a": "x \ny"})), "a: \"x \\ny\"\n");
+        assert_eq!(yaml(&json!({"a": "x\n\n"})), "a: \"x\\n\\n\"\n");
+    }
+
+    #[test]
+    fn no_key_looks_like_a_separator() {
+        let object = json!({"---a": 1, "b": " x\n\ny"});
+        let text = yaml(&object);
+        assert!(text.lines().all(|line| !line.starts_with("---")), "{text}");
+        assert_eq!(values(text), [object]);
+    }
+
+    #[test]
+    fn a_long_text_stays_on_its_line() {
+        let text = ["word"; 50].join(" ");
+        assert_eq!(yaml(&json!({"a": text})), format!("a: {text}\n"));
+    }
+
+    #[test]
+    fn a_first_key_of_two_slashes_is_no_comment() {
+        let object = json!({"//": "a note", "a": 1});
+        assert_eq!(values(yaml(&object)), [object]);
     }
 
     #[test]
@@ -242,7 +266,7 @@ mod writing {
         .unwrap();
         documents[2].replace(json!({"b": 2}));
         assert_eq!(
-            write(documents, Format::Yaml),
+            write(documents, Format::Yaml).unwrap(),
             "# licence\n---\nz: yes # why\na: 010\n---\n# header\nb: 2\n"
         );
     }

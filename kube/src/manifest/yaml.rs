@@ -1,79 +1,33 @@
-//! Builds JSON values from the YAML parser's events, within limits on nesting and on what aliases copy.
+//! Builds JSON values from the YAML parser's events.
+//!
+//! A serde deserializer would decide by itself what a scalar, a key and a merge mean, and kubectl
+//! decides otherwise.
 
 use std::collections::{HashMap, HashSet};
 
-use granit_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
+use granit_parser::{Event, Parser, ScalarStyle, Span, StrInput, Tag};
 use serde_json::{Map, Value};
 
-use super::Fault;
+use super::limits::{AliasBudget, deeper};
+use super::parsed::{Diagnostic, Parsed};
 use super::scalar::Scalar;
 
-/// The deepest nesting that `serde_json` reads, so that both formats have one limit.
-const MAX_DEPTH: usize = 127;
-/// About what a value costs in memory, besides its text.
-const VALUE_SIZE: usize = 64;
+const KEY_IS_NO_SCALAR: &str =
+    "a key must be text, a number or a boolean; if this is a template, render it first";
 
-/// How many more bytes the anchors and aliases of one file may copy.
-pub(super) struct Budget(usize);
-
-impl Budget {
-    pub(super) fn for_file(length: usize) -> Self {
-        Self(length.saturating_mul(16).saturating_add(16 << 20))
-    }
-
-    fn spend(&mut self, value: &Value, depth: usize) -> Result<(), String> {
-        let mut size = VALUE_SIZE;
-        match value {
-            Value::String(text) => size += text.len(),
-            Value::Array(items) => {
-                let depth = deeper(depth)?;
-                items.iter().try_for_each(|item| self.spend(item, depth))?;
-            }
-            Value::Object(fields) => {
-                let depth = deeper(depth)?;
-                size += fields
-                    .keys()
-                    .map(|key| VALUE_SIZE + key.len())
-                    .sum::<usize>();
-                fields
-                    .values()
-                    .try_for_each(|field| self.spend(field, depth))?;
-            }
-            _ => {}
-        }
-        let left = self.0.checked_sub(size);
-        self.0 = left.ok_or("aliases expand to more than 16 MiB plus 16 times the file's size")?;
-        Ok(())
-    }
-}
-
-fn deeper(depth: usize) -> Result<usize, String> {
-    if depth < MAX_DEPTH {
-        Ok(depth + 1)
-    } else {
-        Err(format!("values are nested more than {MAX_DEPTH} deep"))
-    }
-}
-
-pub(super) struct Parsed {
-    pub(super) line: usize,
-    pub(super) value: Value,
-    pub(super) warnings: Vec<Fault>,
-}
-
-pub(super) fn parse(text: &str, budget: &mut Budget) -> Result<Vec<Parsed>, Fault> {
+pub(super) fn parse(text: &str, budget: &mut AliasBudget) -> Result<Vec<Parsed>, Diagnostic> {
+    // YAML 1.1 has one more line break than the parser knows.
+    let text = text.replace('\u{85}', "\n");
+    let options = granit_parser::options! { emit_comments: false };
     let mut builder = Builder {
-        parser: Parser::new_from_str_with_options(
-            text,
-            granit_parser::options! { emit_comments: false },
-        ),
-        text,
+        parser: Parser::new_from_str_with_options(&text, options),
+        text: &text,
         line: 1,
         anchors: HashMap::new(),
         warnings: Vec::new(),
         budget,
     };
-    builder.documents().map_err(|message| Fault {
+    builder.documents().map_err(|message| Diagnostic {
         line: builder.line,
         message,
     })
@@ -82,18 +36,18 @@ pub(super) fn parse(text: &str, budget: &mut Budget) -> Result<Vec<Parsed>, Faul
 struct Builder<'a> {
     parser: Parser<'a, StrInput<'a>>,
     text: &'a str,
-    /// Of the latest event, which is where any error is.
+    /// The line of the latest event, which is where any error is.
     line: usize,
     anchors: HashMap<usize, Value>,
-    warnings: Vec<Fault>,
-    budget: &'a mut Budget,
+    warnings: Vec<Diagnostic>,
+    budget: &'a mut AliasBudget,
 }
 
 impl<'a> Builder<'a> {
     fn documents(&mut self) -> Result<Vec<Parsed>, String> {
         let mut documents = Vec::new();
         loop {
-            match self.next()? {
+            match self.next_event()? {
                 Event::StreamEnd { .. } => return Ok(documents),
                 event if event.is_node() => documents.push(Parsed {
                     line: self.line,
@@ -105,34 +59,34 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn next(&mut self) -> Result<Event<'a>, String> {
+    fn next_event(&mut self) -> Result<Event<'a>, String> {
         match self.parser.next_event().ok_or("the YAML ends early")? {
             Ok((event, span)) => {
                 self.line = span.start.line();
-                if let Some((
-                    word,
-                    ScalarStyle::Plain {
-                        implicit: false, ..
-                    },
-                )) = event.scalar()
-                    && let Some(rest) = span.end.byte_offset().and_then(|end| self.text.get(end..))
-                    && matches!(rest.as_bytes(), [b':', b',' | b']' | b'}', ..])
-                {
-                    return Err(format!(
-                        "`{word}:` is a text to kubectl and a key in YAML 1.2; put it in quotes, or add a space"
-                    ));
-                }
+                self.refuse_ambiguous_colon(&event, &span)?;
                 Ok(event)
             }
             Err(error) => {
                 self.line = error.marker().line();
-                Err(format!(
-                    "invalid YAML in column {}: {}",
-                    error.marker().col() + 1,
-                    error.info()
-                ))
+                let column = error.marker().col() + 1;
+                Err(format!("invalid YAML in column {column}: {}", error.info()))
             }
         }
+    }
+
+    /// In `[fd00::, b]` kubectl sees the text `fd00::`, and the parser sees a key with no value.
+    fn refuse_ambiguous_colon(&self, event: &Event<'_>, span: &Span) -> Result<(), String> {
+        let Some((word, ScalarStyle::Plain { implicit, .. })) = event.scalar() else {
+            return Ok(());
+        };
+        let end = span.end.byte_offset();
+        let rest = end.and_then(|end| self.text.as_bytes().get(end..));
+        if !implicit && matches!(rest, Some([b':', b',' | b']' | b'}', ..])) {
+            return Err(format!(
+                "`{word}:` is a text to kubectl and a key in YAML 1.2; put it in quotes, or add a space"
+            ));
+        }
+        Ok(())
     }
 
     fn value(&mut self, event: &Event<'_>, depth: usize) -> Result<Value, String> {
@@ -149,11 +103,11 @@ impl<'a> Builder<'a> {
             Event::MappingStart { .. } => self.mapping(deeper(depth)?)?,
             _ => scalar(event)?.into_value()?,
         };
-        self.remember(event, &value)?;
+        self.save_anchor(event, &value)?;
         Ok(value)
     }
 
-    fn remember(&mut self, event: &Event<'_>, value: &Value) -> Result<(), String> {
+    fn save_anchor(&mut self, event: &Event<'_>, value: &Value) -> Result<(), String> {
         if let Some(anchor) = event.anchor_id() {
             self.budget.spend(value, 0)?;
             self.anchors.insert(anchor, value.clone());
@@ -164,7 +118,7 @@ impl<'a> Builder<'a> {
     fn sequence(&mut self, depth: usize) -> Result<Value, String> {
         let mut items = Vec::new();
         loop {
-            match self.next()? {
+            match self.next_event()? {
                 Event::SequenceEnd { .. } => return Ok(items.into()),
                 event => items.push(self.value(&event, depth)?),
             }
@@ -173,27 +127,32 @@ impl<'a> Builder<'a> {
 
     fn mapping(&mut self, depth: usize) -> Result<Value, String> {
         let mut fields = Map::new();
-        let mut written = HashSet::new();
+        // Without the keys that a merge brought, which may be written again.
+        let mut written_keys = HashSet::new();
         loop {
-            let key = match self.next()? {
-                Event::MappingEnd { .. } => return Ok(fields.into()),
-                event if is_merge_key(&event) => None,
-                event => Some(self.key(&event, depth)?),
-            };
-            let line = self.line;
-            let event = self.next()?;
-            let value = self.value(&event, depth)?;
-            let Some(key) = key else {
-                merge(&mut fields, value)?;
+            let event = self.next_event()?;
+            if let Event::MappingEnd { .. } = event {
+                return Ok(fields.into());
+            }
+            if is_merge_key(&event) {
+                merge(&mut fields, self.next_value(depth)?)?;
                 continue;
-            };
-            if !written.insert(key.clone()) {
+            }
+            let key = self.key(&event, depth)?;
+            let line = self.line;
+            let value = self.next_value(depth)?;
+            if !written_keys.insert(key.clone()) {
                 let message =
                     format!("the key {key:?} is repeated; its last value counts, as in kubectl");
-                self.warnings.push(Fault { line, message });
+                self.warnings.push(Diagnostic { line, message });
             }
             fields.insert(key, value);
         }
+    }
+
+    fn next_value(&mut self, depth: usize) -> Result<Value, String> {
+        let event = self.next_event()?;
+        self.value(&event, depth)
     }
 
     fn key(&mut self, event: &Event<'_>, depth: usize) -> Result<String, String> {
@@ -206,15 +165,12 @@ impl<'a> Builder<'a> {
                 _ => Err(KEY_IS_NO_SCALAR.into()),
             };
         }
-        if event.anchor_id().is_some() && event.scalar().is_some() {
-            self.value(event, depth)?;
+        if event.anchor_id().is_some() {
+            self.save_anchor(event, &scalar(event)?.into_value()?)?;
         }
         scalar(event)?.into_key()
     }
 }
-
-const KEY_IS_NO_SCALAR: &str =
-    "a key must be text, a number or a boolean; if this is a template, render it first";
 
 fn scalar(event: &Event<'_>) -> Result<Scalar, String> {
     let (text, style) = event.scalar().ok_or(KEY_IS_NO_SCALAR)?;

@@ -9,12 +9,12 @@ use tracing::subscriber::DefaultGuard;
 use tracing::{Event, Level, Metadata, Subscriber};
 
 /// Receives this thread's warnings for as long as it lives.
-pub(super) struct Logged {
+pub(super) struct LogCapture {
     warnings: Receiver<String>,
     _subscription: DefaultGuard,
 }
 
-impl Logged {
+impl LogCapture {
     pub(super) fn new() -> Self {
         let (sender, warnings) = mpsc::channel();
         Self {
@@ -23,7 +23,7 @@ impl Logged {
         }
     }
 
-    /// Those since the last call.
+    /// The warnings since the last call.
     pub(super) fn take(&self) -> impl Iterator<Item = String> {
         self.warnings.try_iter()
     }

@@ -1,0 +1,41 @@
+//! Turns a file's bytes into text.
+
+use super::parsed::Diagnostic;
+
+/// Decodes UTF-8 or, after a byte order mark, UTF-16, and writes every line break as `\n`.
+pub(super) fn decode(bytes: &[u8]) -> Result<String, Diagnostic> {
+    let text = match bytes {
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
+        _ => utf8(bytes)?,
+    };
+    // UTF-16 without its mark passes for UTF-8 that is full of these.
+    if let Some(nul) = text.find('\0') {
+        return Err(not_text_after(&text.as_bytes()[..nul]));
+    }
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+fn utf8(bytes: &[u8]) -> Result<String, Diagnostic> {
+    match str::from_utf8(bytes) {
+        Ok(text) => Ok(text.to_owned()),
+        Err(error) => Err(not_text_after(&bytes[..error.valid_up_to()])),
+    }
+}
+
+fn utf16(bytes: &[u8], to_unit: fn([u8; 2]) -> u16) -> Result<String, Diagnostic> {
+    let (pairs, []) = bytes.as_chunks() else {
+        return Err(not_text_after(&[]));
+    };
+    let units: Vec<u16> = pairs.iter().copied().map(to_unit).collect();
+    String::from_utf16(&units).map_err(|_| not_text_after(&[]))
+}
+
+fn not_text_after(valid: &[u8]) -> Diagnostic {
+    Diagnostic {
+        line: valid.split(|&byte| byte == b'\n').count(),
+        message:
+            "this is not UTF-8 text, nor UTF-16 with a byte order mark; save the file as UTF-8"
+                .into(),
+    }
+}
