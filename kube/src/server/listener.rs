@@ -169,3 +169,42 @@ impl Debug for Server {
             .finish_non_exhaustive()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::{Read, Write};
+    use std::net::TcpStream;
+
+    use tokio::sync::oneshot;
+
+    use super::{Server, Webhook};
+    use crate::Registry;
+
+    fn get_health(mut stream: TcpStream) -> String {
+        stream.write_all(b"GET /healthz HTTP/1.0\r\n\r\n").unwrap();
+        let mut response = String::new();
+        stream.read_to_string(&mut response).unwrap();
+        response
+    }
+
+    // The paused clock stands still for as long as the blocking client runs.
+    #[tokio::test(start_paused = true)]
+    async fn a_connection_accepted_before_the_stop_gets_its_first_answer() {
+        let webhook = Webhook::new(Registry::new());
+        let server = Server::bind("127.0.0.1:0", webhook).await.unwrap();
+        let address = server.local_addr();
+        let (stop, stopped) = oneshot::channel();
+        let client = tokio::task::spawn_blocking(move || {
+            let early = TcpStream::connect(address).unwrap();
+            // An answer on a later connection shows that the early one was accepted.
+            get_health(TcpStream::connect(address).unwrap());
+            stop.send(()).unwrap();
+            while TcpStream::connect(address).is_ok() {
+                std::thread::yield_now();
+            }
+            get_health(early)
+        });
+        server.run(async { stopped.await.unwrap() }).await;
+        assert!(client.await.unwrap().starts_with("HTTP/1.0 200"));
+    }
+}
