@@ -1,7 +1,8 @@
+//! The errors that the registry returns.
+
 use std::fmt::{self, Display, Formatter};
 
-use crate::json::SyntaxError;
-use crate::object::Object;
+use crate::json::ReadError;
 
 /// A mistake in what was given to a [`Registry`](crate::Registry).
 #[derive(Clone, PartialEq, Eq)]
@@ -26,12 +27,16 @@ impl std::error::Error for SetupError {}
 ///
 /// It reads `Machine prod/web-0: spec.pools[2].size: 70000 does not fit in u16`. The message can
 /// quote the object's values, so log [`kind`](Self::kind) and [`path`](Self::path) in its place.
+///
+/// If a conversion or a hook returned a [`convgen::Error`], that is this error's
+/// [`source`](std::error::Error::source), with Rust's names in its path.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ConvertError {
     pub(crate) kind: ErrorKind,
     pub(crate) object: String,
     pub(crate) path: String,
     pub(crate) message: String,
+    pub(crate) source: Option<convgen::Error>,
 }
 
 /// The cause of a [`ConvertError`].
@@ -77,14 +82,12 @@ impl ConvertError {
             object: String::new(),
             path: String::new(),
             message: message.to_string(),
+            source: None,
         }
     }
 
-    pub(crate) fn of(self, object: &Object<'_>) -> Self {
-        Self {
-            object: object.describe(),
-            ..self
-        }
+    pub(crate) fn in_object(self, object: String) -> Self {
+        Self { object, ..self }
     }
 
     /// The cause.
@@ -123,10 +126,14 @@ impl Display for ConvertError {
     }
 }
 
-impl std::error::Error for ConvertError {}
+impl std::error::Error for ConvertError {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.source.as_ref()?)
+    }
+}
 
-impl From<SyntaxError> for ConvertError {
-    fn from(error: SyntaxError) -> Self {
+impl From<ReadError> for ConvertError {
+    fn from(error: ReadError) -> Self {
         Self::new(ErrorKind::Malformed, error)
     }
 }
@@ -143,8 +150,8 @@ impl Display for NotAReview {
 
 impl std::error::Error for NotAReview {}
 
-impl From<SyntaxError> for NotAReview {
-    fn from(error: SyntaxError) -> Self {
+impl From<ReadError> for NotAReview {
+    fn from(error: ReadError) -> Self {
         Self(error.to_string())
     }
 }

@@ -1,3 +1,5 @@
+//! The limits on one object.
+
 /// The most bytes that an API server accepts in one object's annotations, keys included.
 pub const ANNOTATION_LIMIT: usize = 256 * 1024;
 

@@ -1,13 +1,13 @@
-//! Sizes the arena by the object, so that its doubling does not decide the peak.
+//! The arena that holds one object's trees.
 
 use bumpalo::Bump;
-use bumpalo::collections::Vec as BumpVec;
+use bumpalo::collections::{String as BumpString, Vec as BumpVec};
 
-use super::{Json, Member, Parser, SyntaxError};
-use crate::{MAX_DEPTH, MAX_OBJECT_BYTES};
+use super::tree::Member;
+use crate::limits::MAX_OBJECT_BYTES;
 
 /// Below this, measuring an object costs more than a spare chunk.
-const SMALL: usize = 64 * 1024;
+const SMALL_OBJECT: usize = 64 * 1024;
 
 /// The parsed object, the result, the way back, and the stash.
 const TREES: usize = 4;
@@ -17,31 +17,23 @@ pub(crate) fn new(json: &[u8]) -> Bump {
     Bump::with_capacity(json.len().min(8 * 1024) * 3 * TREES)
 }
 
-/// Parses the next value within the limits on an object. One that is too large takes no memory.
-pub(crate) fn parse_object<'a, 't: 'a>(
-    parser: &mut Parser<'t>,
-    arena: &'a Bump,
-) -> Result<Json<'a>, SyntaxError> {
-    if parser.remaining() > SMALL && matches!(parser.peek(), Some(b'{' | b'[')) {
-        let mut ahead = *parser;
-        let values = ahead.skip_container();
-        let length = parser.remaining() - ahead.remaining();
-        if length > MAX_OBJECT_BYTES {
-            return Err(parser.too_large());
-        }
-        if let Ok(values) = values {
-            reserve(arena, TREES * (length + values * size_of::<Member<'_>>()));
-        }
+/// Sizes the arena by a large object, so that its doubling does not decide the peak.
+pub(super) fn reserve_for(object: &str, arena: &Bump) {
+    if object.len() <= SMALL_OBJECT {
+        return;
     }
-    parser.value(MAX_DEPTH, arena)
-}
-
-fn reserve(arena: &Bump, bytes: usize) {
+    let value_ends = object.bytes().filter(|byte| b",]}".contains(byte));
+    let bytes = TREES * (object.len() + value_ends.count() * size_of::<Member<'_>>());
     if arena.chunk_capacity() < bytes / 2 {
         // An arena takes its latest allocation back, and keeps the chunk that it got for it.
-        drop(BumpVec::<u8>::with_capacity_in(
-            bytes.min(4 * MAX_OBJECT_BYTES),
-            arena,
-        ));
+        let capacity = bytes.min(4 * MAX_OBJECT_BYTES);
+        drop(BumpVec::<u8>::with_capacity_in(capacity, arena));
     }
+}
+
+pub(crate) fn concat<'a>(pieces: &[&str], arena: &'a Bump) -> &'a str {
+    let length = pieces.iter().map(|piece| piece.len()).sum();
+    let mut text = BumpString::with_capacity_in(length, arena);
+    text.extend(pieces.iter().copied());
+    text.into_bump_str()
 }

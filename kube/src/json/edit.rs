@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
 
-use super::Json;
+use super::tree::{Json, position};
 
 /// One step into a tree.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,6 +59,7 @@ impl<'a> Json<'a> {
     }
 }
 
+/// Applies edits whose paths agree in their first `depth` steps, which lead to `value`.
 fn apply<'a>(
     mut value: Option<Json<'a>>,
     edits: &[Edit<'a>],
@@ -66,15 +67,15 @@ fn apply<'a>(
     arena: &'a Bump,
 ) -> Option<Json<'a>> {
     for run in edits.chunk_by(|a, b| a.path.len() > depth && b.path.len() > depth) {
-        value = match (run[0].path.len() > depth, run[0].change) {
-            (true, _) => Some(apply_inside(
-                value.unwrap_or(Json::EMPTY),
-                run,
-                depth,
-                arena,
-            )),
-            (false, Change::Put(new)) => new,
-            (false, Change::Arrange(order)) => value.map(|list| arranged(list, order, arena)),
+        let first = run[0];
+        value = if first.path.len() > depth {
+            let parent = value.unwrap_or(Json::EMPTY);
+            Some(apply_inside(parent, run, depth, arena))
+        } else {
+            match first.change {
+                Change::Put(new) => new,
+                Change::Arrange(order) => value.map(|list| arranged(list, order, arena)),
+            }
         };
     }
     value
@@ -99,7 +100,7 @@ fn apply_inside<'a>(
             let mut removed = Vec::new();
             for (step, child) in children {
                 let Some(key) = step.key() else { continue };
-                match (super::position(members, key), child) {
+                match (position(members, key), child) {
                     (Some(index), Some(child)) => changed[index].1 = child,
                     (Some(_), None) => removed.push(key),
                     (None, child) => changed.extend(child.map(|child| (key, child))),

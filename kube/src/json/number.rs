@@ -1,28 +1,22 @@
+//! A number's value, whatever its spelling.
+
 use std::fmt::{self, Display, Formatter};
 
-use super::Json;
-
-/// A number's value, whatever its spelling.
+/// `1`, `1.0` and `1e0` are all `Whole(1)`.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Number {
+pub(crate) enum Number {
     Whole(i128),
     Float(f64),
 }
 
-impl Json<'_> {
-    pub(super) fn number(self) -> Option<Number> {
-        match self {
-            Self::Int(value) => Some(Number::Whole(value.into())),
-            Self::Number(text) => match text.parse() {
-                Ok(whole) => Some(Number::Whole(whole)),
-                Err(_) => text.parse().ok().map(Number::from_float),
-            },
-            _ => None,
+impl Number {
+    pub(super) fn parse(spelling: &str) -> Option<Self> {
+        match spelling.parse() {
+            Ok(whole) => Some(Self::Whole(whole)),
+            Err(_) => spelling.parse().ok().map(Self::from_float),
         }
     }
-}
 
-impl Number {
     #[expect(
         clippy::cast_possible_truncation,
         reason = "the value is whole and in range"

@@ -1,3 +1,5 @@
+//! The metadata that a scope is built from.
+
 use crate::json::Json;
 
 /// An object's metadata, from which its [scope](crate::Kind::scope) is built. It has no stash.

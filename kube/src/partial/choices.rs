@@ -3,17 +3,10 @@
 //! They come in pairs that lie far apart, so that whatever is computed from them differs.
 
 use bumpalo::Bump;
-use convgen_schema::path::KeyPattern;
 
-use crate::MAX_DEPTH;
-use crate::json::{Json, Parser};
-use crate::typed::Cause;
-
-/// A pair from [`Kind::placeholders`](crate::Kind::placeholders), as JSON text.
-pub(crate) struct Declared {
-    pub(crate) path: KeyPattern,
-    pub(crate) pair: [String; 2],
-}
+use crate::json::{self, Json};
+use crate::limits::MAX_DEPTH;
+use crate::typed::{Cause, DeclaredPlaceholders};
 
 const fn texts(first: &'static str, second: &'static str) -> [Json<'static>; 2] {
     [Json::String(first), Json::String(second)]
@@ -56,33 +49,42 @@ const PAIRS: &[[Json<'static>; 2]] = &[
     [Json::Array(&[Json::Null; 4]); 2],
 ];
 
+/// The two placeholders that are being tried for one field.
 #[derive(Clone, Copy)]
 pub(super) enum Choice {
+    /// An index into the kind's declared placeholders.
     Declared(usize),
+    /// An index into [`PAIRS`].
     Pair(usize),
-    /// Counts through two different variants, then one variant twice, then one with a payload.
+    /// An enum's variants, and how many choices among them have failed. There are three passes
+    /// through them: two different variants, one variant twice, and one with a payload.
     Variant(&'static [&'static str], usize),
 }
 
 impl Choice {
     pub(super) const FIRST: Self = Self::Pair(0);
 
+    /// The placeholder for the first run (0) or the second (1).
     pub(super) fn value<'a>(
         self,
-        twin: usize,
-        declared: &'a [Declared],
+        run: usize,
+        declared: &'a [DeclaredPlaceholders],
         arena: &'a Bump,
     ) -> Json<'a> {
         match self {
-            Self::Declared(index) => Parser::new(&declared[index].pair[twin])
-                .document(MAX_DEPTH, arena)
-                .unwrap_or(Json::Null),
-            Self::Pair(index) => PAIRS[index][twin],
-            Self::Variant(names, count) => match count / names.len() {
-                0 => Json::String(names[(count + twin * (names.len() - 1)) % names.len()]),
-                1 => Json::String(names[count % names.len()]),
-                _ => Json::object_of([(names[count % names.len()], Json::Null)], arena),
-            },
+            Self::Declared(index) => {
+                json::read(&declared[index].pair[run], MAX_DEPTH, arena).unwrap_or(Json::Null)
+            }
+            Self::Pair(index) => PAIRS[index][run],
+            Self::Variant(names, count) => {
+                let name = names[count % names.len()];
+                let previous = names[(count + names.len() - 1) % names.len()];
+                match count / names.len() {
+                    0 => Json::String([name, previous][run]),
+                    1 => Json::String(name),
+                    _ => Json::object_of([(name, Json::Null)], arena),
+                }
+            }
         }
     }
 

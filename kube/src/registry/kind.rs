@@ -1,3 +1,5 @@
+//! A kind and its versions, as the user declares them.
+
 use std::any::Any;
 use std::fmt::{self, Debug, Formatter};
 use std::marker::PhantomData;
@@ -9,10 +11,10 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::version::Version;
-use crate::partial::Declared;
+use crate::error::SetupError;
+use crate::object::Metadata;
 use crate::stash::ListKeys;
-use crate::typed::{self, Typed};
-use crate::{Metadata, SetupError};
+use crate::typed::{self, ConvertFn, DeclaredPlaceholders};
 
 /// A kind's versions, on their way into a [`Registry`](crate::Registry).
 ///
@@ -67,15 +69,15 @@ pub struct RegisteredKind {
     pub(crate) spokes: Vec<Spoke>,
     pub(crate) scope: BuildScope,
     pub(crate) list_keys: ListKeys,
-    pub(crate) placeholders: Vec<Declared>,
+    pub(crate) placeholders: Vec<DeclaredPlaceholders>,
 }
 
 type BuildScope = Box<dyn Fn(&Metadata<'_>) -> Box<dyn Any> + Send + Sync>;
 
 pub(crate) struct Spoke {
     pub(crate) version: Version,
-    pub(crate) to_hub: Typed,
-    pub(crate) from_hub: Typed,
+    pub(crate) to_hub: ConvertFn,
+    pub(crate) from_hub: ConvertFn,
 }
 
 impl Kind {
@@ -182,14 +184,17 @@ impl<Hub, Scope> Kind<Hub, Scope> {
             Ok(_) if pair[0] == pair[1] => self
                 .mistakes
                 .push(format!("the two placeholders of `{path}` must differ")),
-            Ok(path) => self.registered.placeholders.push(Declared { path, pair }),
+            Ok(path) => self
+                .registered
+                .placeholders
+                .push(DeclaredPlaceholders { path, pair }),
             Err(mistake) => self.mistakes.push(mistake.to_string()),
         }
         self
     }
 
     pub(crate) fn finish(mut self) -> Result<RegisteredKind, SetupError> {
-        self.mistakes.extend(self.registered.misnamed());
+        self.mistakes.extend(self.registered.naming_mistakes());
         if self.mistakes.is_empty() {
             return Ok(self.registered);
         }
@@ -225,6 +230,11 @@ impl RegisteredKind {
         self.typed_versions().map(|version| version.name.as_str())
     }
 
+    /// The registry's own copy of a version's name, if it has that version.
+    pub(super) fn version(&self, name: &str) -> Option<&str> {
+        self.versions().find(|known| *known == name)
+    }
+
     pub(crate) fn typed_versions(&self) -> impl Iterator<Item = &Version> {
         std::iter::once(&self.hub).chain(self.spokes.iter().map(|spoke| &spoke.version))
     }
@@ -234,15 +244,9 @@ impl RegisteredKind {
         full_name(&self.group, &self.kind)
     }
 
-    fn misnamed(&self) -> Vec<String> {
-        let is_lower = |name: &str, marks: &str| {
-            name.chars()
-                .all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || marks.contains(c))
-        };
-        let is_label =
-            |name: &str| name.starts_with(|c: char| c.is_ascii_lowercase()) && is_lower(name, "-");
+    fn naming_mistakes(&self) -> Vec<String> {
         let mut mistakes = Vec::new();
-        if !is_lower(&self.group, "-.") {
+        if !is_lower_case(&self.group, "-.") {
             mistakes.push(format!(
                 "{:?} is not a group like \"example.com\"",
                 self.group
@@ -252,13 +256,10 @@ impl RegisteredKind {
             mistakes.push(format!("{:?} is not a kind like \"Machine\"", self.kind));
         }
         for (index, version) in self.versions().enumerate() {
+            let mut earlier = self.versions().take(index);
             if !is_label(version) {
                 mistakes.push(format!("{version:?} is not a version like \"v1beta1\""));
-            } else if self
-                .versions()
-                .take(index)
-                .any(|earlier| earlier == version)
-            {
+            } else if earlier.any(|other| other == version) {
                 mistakes.push(format!("version {version} is given twice"));
             }
         }
@@ -266,7 +267,16 @@ impl RegisteredKind {
     }
 }
 
-pub(crate) fn full_name(group: &str, kind: &str) -> String {
+fn is_label(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_lowercase()) && is_lower_case(name, "-")
+}
+
+fn is_lower_case(name: &str, marks: &str) -> bool {
+    name.chars()
+        .all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || marks.contains(c))
+}
+
+pub(super) fn full_name(group: &str, kind: &str) -> String {
     if group.is_empty() {
         kind.to_owned()
     } else {

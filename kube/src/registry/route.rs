@@ -1,82 +1,91 @@
 //! Takes one object from its version to another, through the hub.
 
 use bumpalo::Bump;
+use bumpalo::collections::Vec as BumpVec;
 
-use crate::json::{Json, concat};
+use super::kind::RegisteredKind;
+use crate::error::ConvertError;
+use crate::json::arena::concat;
+use crate::json::{self, Json};
 use crate::object::Object;
-use crate::partial::Budget;
-use crate::partial::{Context, End, Hop};
-use crate::stash::{Stash, lost_paths};
-use crate::typed::Fault;
-use crate::typed::contain_panic;
-use crate::{ConvertError, RegisteredKind, Settings};
+use crate::partial;
+use crate::stash::{self, Settings, Stash, lost_paths};
+use crate::typed::{Context, Hop, RetryBudget, Side, TypedError, contain_panic};
 
 /// Two registered versions of a kind.
 #[derive(Clone, Copy)]
-pub(crate) struct Route<'a> {
-    pub(crate) settings: &'a Settings,
-    pub(crate) kind: &'a RegisteredKind,
-    pub(crate) from: &'a str,
-    pub(crate) to: &'a str,
+pub(super) struct Route<'a> {
+    pub(super) settings: &'a Settings,
+    pub(super) kind: &'a RegisteredKind,
+    pub(super) from: &'a str,
+    pub(super) to: &'a str,
 }
 
 impl<'a> Route<'a> {
-    /// Writes the converted object to `out`, unless it fails.
-    pub(crate) fn convert(
+    /// Appends the converted object to `out`, unless it fails.
+    pub(super) fn convert(
         self,
         sent: Object<'a>,
-        out: &mut String,
+        out: &mut Vec<u8>,
         arena: &'a Bump,
     ) -> Result<(), ConvertError> {
         if self.from == self.to {
-            sent.write(out);
+            json::write(&sent, out);
             return Ok(());
         }
         let mut object = sent;
-        let mut stash = Stash::take(&mut object, self.kind, self.settings, arena);
+        let mut stash = self.take_stash(&mut object, arena);
         let context = self.context(&object, arena)?;
         for hop in self.hops(&context, arena) {
-            let (result, back) = stash
+            let restored = stash
                 .restore(hop, object.body)
-                .map_err(|fault| self.explain(fault, hop))?;
-            stash.save(hop, object.body, result, back);
-            (object.api_version, object.body) = (hop.target.api_version, result);
+                .map_err(|error| self.explain(error, hop))?;
+            stash.save(hop, object.body, restored);
+            object.api_version = hop.target.api_version;
+            object.body = restored.body;
         }
         stash.put(&mut object)?;
-        object.write(out);
+        json::write(&object, out);
         Ok(())
     }
 
     /// Like [`Self::convert`], but leaves no stash, and returns the paths that are lost.
-    pub(crate) fn convert_lossy(
+    pub(super) fn convert_lossy(
         self,
         sent: Object<'a>,
-        out: &mut String,
+        out: &mut Vec<u8>,
         arena: &'a Bump,
     ) -> Result<Vec<String>, ConvertError> {
         let mut object = sent;
-        let mut stash = Stash::take(&mut object, self.kind, self.settings, arena);
+        let mut stash = self.take_stash(&mut object, arena);
         let context = self.context(&object, arena)?;
         for hop in self.hops(&context, arena) {
-            let (result, _) = stash
+            let restored = stash
                 .restore(hop, object.body)
-                .map_err(|fault| self.explain(fault, hop))?;
-            (object.api_version, object.body) = (hop.target.api_version, result);
+                .map_err(|error| self.explain(error, hop))?;
+            object.api_version = hop.target.api_version;
+            object.body = restored.body;
         }
-        object.write(out);
+        json::write(&object, out);
 
         let mut way_back = self.hops(&context, arena).rev().map(Hop::reversed);
         let back = way_back.try_fold(object.body, |body, hop| {
-            hop.plain(body, arena).map(|back| back.body)
+            partial::convert(hop, body, arena).map(|back| back.body)
         });
-        let mut lost = lost_paths(
-            back.unwrap_or(Json::EMPTY),
-            sent.body,
-            self.from,
-            &self.kind.list_keys,
-        );
+        let back = back.unwrap_or(Json::EMPTY);
+        let mut lost = lost_paths(back, sent.body, self.from, &self.kind.list_keys);
         lost.extend(stash.paths());
         Ok(lost)
+    }
+
+    fn take_stash(self, object: &mut Object<'a>, arena: &'a Bump) -> Stash<'a> {
+        let config = stash::Config {
+            settings: self.settings,
+            hub: self.kind.hub(),
+            versions: BumpVec::from_iter_in(self.kind.versions(), arena).into_bump_slice(),
+            list_keys: &self.kind.list_keys,
+        };
+        Stash::take(object, config, arena)
     }
 
     fn context(self, object: &Object<'a>, arena: &'a Bump) -> Result<Context<'a>, ConvertError> {
@@ -86,8 +95,8 @@ impl<'a> Route<'a> {
             // It is often half of the object, and says nothing that a conversion could use.
             metadata: metadata.0.with("managedFields", None, arena),
             scope: contain_panic(|| Ok((self.kind.scope)(&metadata)))?,
-            declared: &self.kind.placeholders,
-            budget: Budget::default(),
+            placeholders: &self.kind.placeholders,
+            budget: RetryBudget::default(),
         })
     }
 
@@ -95,46 +104,54 @@ impl<'a> Route<'a> {
     fn hops<'c>(
         self,
         context: &'c Context<'a>,
-        arena: &'c Bump,
+        arena: &'a Bump,
     ) -> impl DoubleEndedIterator<Item = Hop<'c>> {
-        let kind: &'c RegisteredKind = self.kind;
-        let end = |version, leave| {
-            let api_version = match kind.group() {
-                "" => version,
-                group => concat(&[group, "/", version], arena),
-            };
-            End {
-                version,
-                api_version,
-                leave,
-            }
+        let up = self.hop_to_hub(self.from, context, arena);
+        let down = self.hop_to_hub(self.to, context, arena).map(Hop::reversed);
+        let hops = up.into_iter().chain(down);
+        hops.filter(move |_| self.from != self.to)
+    }
+
+    /// `None` if `version` is the hub.
+    fn hop_to_hub<'c>(
+        self,
+        version: &'a str,
+        context: &'c Context<'a>,
+        arena: &'a Bump,
+    ) -> Option<Hop<'c>> {
+        let mut spokes = self.kind.spokes.iter();
+        let spoke = spokes.find(|spoke| spoke.version.name == version)?;
+        let source = Side {
+            version,
+            api_version: self.api_version(version, arena),
+            convert: spoke.to_hub,
         };
-        let to_hub = |version: &str| {
-            let spoke = kind
-                .spokes
-                .iter()
-                .find(|spoke| spoke.version.name == version && self.from != self.to)?;
-            Some(Hop {
-                context,
-                source: end(spoke.version.name.as_str(), spoke.to_hub),
-                target: end(kind.hub(), spoke.from_hub),
-            })
+        let target = Side {
+            version: self.kind.hub(),
+            api_version: self.api_version(self.kind.hub(), arena),
+            convert: spoke.from_hub,
         };
-        [to_hub(self.from), to_hub(self.to).map(Hop::reversed)]
-            .into_iter()
-            .flatten()
+        Some(Hop {
+            context,
+            source,
+            target,
+        })
+    }
+
+    fn api_version(self, version: &'a str, arena: &'a Bump) -> &'a str {
+        match self.kind.group() {
+            "" => version,
+            group => concat(&[group, "/", version], arena),
+        }
     }
 
     /// On the second hop, the path is one of a version that the client did not send.
-    fn explain(self, fault: Fault, hop: Hop<'_>) -> ConvertError {
-        if hop.source.version == self.from {
-            return fault.into();
+    fn explain(self, error: TypedError, hop: Hop<'_>) -> ConvertError {
+        let version = hop.source.version;
+        if version == self.from {
+            return error.into();
         }
-        fault
-            .with_note(&format!(
-                "on the way through {}, whose path this is",
-                hop.source.version
-            ))
-            .into()
+        let note = format!("on the way through {version}, whose path this is");
+        error.with_note(&note).into()
     }
 }

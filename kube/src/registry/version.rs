@@ -1,4 +1,4 @@
-//! The one place that knows a version's Rust type.
+//! A version's name, and what the test kit needs of its Rust type.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

@@ -5,10 +5,15 @@
 
 use bumpalo::Bump;
 
-use crate::json::{Json, concat};
+use crate::json::Json;
+use crate::json::arena::concat;
 
 pub(super) fn is_id(key: &str) -> bool {
     key.starts_with(['=', '[', '#'])
+}
+
+pub(super) fn is_hash(id: &str) -> bool {
+    id.starts_with('#')
 }
 
 /// The id to save for each item.
@@ -46,7 +51,7 @@ impl<'a> Finder<'a> {
     }
 
     pub(super) fn find(&mut self, id: &str, arena: &'a Bump) -> Option<usize> {
-        let sorted = if id.starts_with('#') {
+        let sorted = if is_hash(id) {
             self.hashes.get_or_insert_with(|| {
                 let mut hashes = by_hash(self.items, 0..self.items.len(), arena);
                 hashes.sort_unstable();
@@ -76,22 +81,26 @@ pub(super) fn key<'a>(item: Json<'a>, fields: &[&str]) -> Option<impl Iterator<I
 
 /// The items whose key is unique, sorted by id.
 fn by_key<'a>(items: &[Json<'a>], fields: &[&str], arena: &'a Bump) -> Vec<(&'a str, usize)> {
-    let id = |item: Json<'a>| match fields {
-        [field] if let Some(text) = item.get_str(field) => Some(concat(&["=", text], arena)),
-        _ => {
-            Some(&*arena.alloc_str(&Json::array_of(key(item, fields)?, arena).to_canonical_text()))
-        }
-    };
     let mut ids: Vec<_> = items
         .iter()
         .enumerate()
-        .filter_map(|(index, item)| Some((id(*item)?, index)))
+        .filter_map(|(index, item)| Some((key_id(*item, fields, arena)?, index)))
         .collect();
     ids.sort_unstable();
     ids.chunk_by(|a, b| a.0 == b.0)
         .filter(|same| same.len() == 1)
         .map(|same| same[0])
         .collect()
+}
+
+fn key_id<'a>(item: Json<'a>, fields: &[&str], arena: &'a Bump) -> Option<&'a str> {
+    if let [field] = fields
+        && let Some(text) = item.get_str(field)
+    {
+        return Some(concat(&["=", text], arena));
+    }
+    let values = Json::array_of(key(item, fields)?, arena);
+    Some(arena.alloc_str(&values.to_canonical_text()))
 }
 
 fn by_hash<'a>(

@@ -1,4 +1,7 @@
 //! Names what a conversion without a stash loses.
+//!
+//! If `{"addr": "db", "timeout": "5m"}` comes back as `{"paused": false, "timeout": "300s"}`, the
+//! lost paths are `addr` and `timeout`.
 
 use super::list_keys::ListKeys;
 use super::pair::pair;

@@ -1,6 +1,7 @@
 //! Weighs a stash's entries, to name or drop the largest.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use bumpalo::Bump;
 
@@ -67,13 +68,8 @@ fn collect<'a>(
     for (key, child) in node.members() {
         keys.push(At::Key(key));
         if format::is_child(key) {
-            collect(
-                *child,
-                keys,
-                inherited + key.len() + r#""":"#.len(),
-                found,
-                arena,
-            );
+            let wrapping = inherited + key.len() + r#""":"#.len();
+            collect(*child, keys, wrapping, found, arena);
         } else if *key == ORDER {
             let size = child.text_len() + node.get(IDS).map_or(0, Json::text_len);
             found.push(Entry {
@@ -87,7 +83,7 @@ fn collect<'a>(
 
 /// As `spec.notes (300012 bytes), spec.pools[].size (96 bytes)`.
 pub(super) fn largest(entries: &[Entry<'_>]) -> String {
-    let mut sizes = std::collections::BTreeMap::<String, usize>::new();
+    let mut sizes = BTreeMap::<String, usize>::new();
     for entry in entries {
         *sizes.entry(entry.path()).or_default() += entry.size;
     }
@@ -123,11 +119,9 @@ pub(super) fn without_largest<'a>(
             change: Change::Put(None),
         })
         .collect();
-    let parts = parts.edited(&removals, arena).members().iter();
-    Json::object_of(
-        parts.filter_map(|(version, part)| Some((*version, tidied(*part, arena)?))),
-        arena,
-    )
+    let rest = parts.edited(&removals, arena).members().iter();
+    let rest = rest.filter_map(|(version, part)| Some((*version, tidied(*part, arena)?)));
+    Json::object_of(rest, arena)
 }
 
 /// `node` without the nodes that have nothing left below them.

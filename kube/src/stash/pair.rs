@@ -1,6 +1,15 @@
 //! Tells which item of the client's list each item of the round trip's list came from.
+//!
+//! ```text
+//! sent    0: {"name": "a", "port": 1}   1: {"host": "x", "port": 2}   2: {"host": "y"}   3: {}
+//! back    {"host": "y"}   {"port": 2}   {"name": "a", "port": 9}
+//! pairs   2 (identical)   1 (contained) 0 (same key)
+//! ```
+//!
+//! Each [`Round`] pairs what the stricter ones before it have left. To spare comparing all items
+//! with all, each is reduced to *features*: hashes of the whole item, of its key, and of each leaf
+//! (a scalar with the keys that lead to it). Only items that share a feature are compared.
 
-use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::ids;
@@ -13,14 +22,8 @@ const CANDIDATES: usize = 16;
 ///
 /// Items pair by key, then by the most equal values, then by the nearest index.
 pub(super) fn pair(back: &[Json<'_>], sent: &[Json<'_>], fields: &[&str]) -> Vec<usize> {
-    let stayed = |(back, sent): (&Json<'_>, &Json<'_>)| match (
-        ids::key(*back, fields),
-        ids::key(*sent, fields),
-    ) {
-        (Some(back), Some(sent)) => back.eq(sent),
-        _ => is_within(*back, Some(*sent)),
-    };
-    if back.len() == sent.len() && back.iter().zip(sent).all(stayed) {
+    let mut in_place = back.iter().zip(sent);
+    if back.len() == sent.len() && in_place.all(|(back, sent)| is_same_item(*back, *sent, fields)) {
         return (0..back.len()).collect();
     }
 
@@ -42,6 +45,13 @@ pub(super) fn pair(back: &[Json<'_>], sent: &[Json<'_>], fields: &[&str]) -> Vec
         .into_iter()
         .filter_map(|pair| pair.or_else(|| left_over.next()))
         .collect()
+}
+
+fn is_same_item(back: Json<'_>, sent: Json<'_>, fields: &[&str]) -> bool {
+    match (ids::key(back, fields), ids::key(sent, fields)) {
+        (Some(back), Some(sent)) => back.eq(sent),
+        _ => is_within(back, Some(sent)),
+    }
 }
 
 /// Whether `sent` has all that `back` says, apart from blanks that the round trip added.
@@ -66,7 +76,9 @@ fn is_within(back: Json<'_>, sent: Option<Json<'_>>) -> bool {
 enum Round {
     Identical,
     SameKey,
+    /// The client's item has every leaf of the round trip's.
     Contained,
+    /// It has the rarest of those leaves.
     Similar,
 }
 
@@ -79,29 +91,44 @@ struct Features {
 struct ItemFeatures {
     whole: u64,
     key: Option<u64>,
-    /// Each scalar with the keys that lead to it, sorted.
+    /// Its part of [`Features::leaves`], which is sorted.
     leaves: Range<usize>,
 }
 
 impl Features {
     fn of(items: &[Json<'_>], fields: &[&str]) -> Self {
-        let mut leaves = Vec::new();
-        let features = |item: &Json<'_>| {
-            let start = leaves.len();
-            collect_leaves(*item, Fnv::START, &mut leaves);
-            leaves[start..].sort_unstable();
-            ItemFeatures {
-                whole: leaves[start..]
-                    .iter()
-                    .fold(0, |whole: u64, leaf| whole.rotate_left(5) ^ leaf),
-                key: ids::key(*item, fields).map(|values| values.fold(Fnv(0), Fnv::and).0),
-                leaves: start..leaves.len(),
-            }
+        let mut features = Self {
+            items: Vec::with_capacity(items.len()),
+            leaves: Vec::new(),
         };
-        Self {
-            items: items.iter().map(features).collect(),
-            leaves,
+        for item in items {
+            features.add(*item, fields);
         }
+        features
+    }
+
+    fn add(&mut self, item: Json<'_>, fields: &[&str]) {
+        let start = self.leaves.len();
+        collect_leaves(item, Fnv::START, &mut self.leaves);
+        let leaves = &mut self.leaves[start..];
+        leaves.sort_unstable();
+        let whole = leaves
+            .iter()
+            .fold(0_u64, |whole, leaf| whole.rotate_left(5) ^ leaf);
+        self.items.push(ItemFeatures {
+            whole,
+            key: ids::key(item, fields).map(|values| values.fold(Fnv(0), Fnv::and).0),
+            leaves: start..self.leaves.len(),
+        });
+    }
+
+    /// How many of `leaves` an item has.
+    fn count_shared(&self, index: usize, leaves: &[u64]) -> usize {
+        let own = self.leaves(index);
+        leaves
+            .iter()
+            .filter(|leaf| own.binary_search(leaf).is_ok())
+            .count()
     }
 
     fn leaves(&self, index: usize) -> &[u64] {
@@ -128,24 +155,35 @@ fn collect_leaves(value: Json<'_>, place: Fnv, leaves: &mut Vec<u64>) {
 /// The client's items, by feature.
 struct Pool {
     sent: Features,
-    /// Each feature with each item that has it, sorted.
-    holders: Vec<(u64, usize)>,
-    /// At the start of each feature's run: how many of its first holders are known to be taken.
+    /// Sorted, so that those of one feature form a run.
+    holders: Vec<Holder>,
+    /// At the start of each run: how many of its first holders are known to be taken.
     skipped: Vec<usize>,
     taken: Vec<bool>,
+}
+
+/// An item that has a feature.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Holder {
+    feature: u64,
+    item: usize,
+}
+
+/// The fields are in the order of their weight, and the least match is the best.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Match {
+    missing_leaves: usize,
+    distance: usize,
+    item: usize,
 }
 
 impl Pool {
     fn new(sent: Features) -> Self {
         let mut holders = Vec::with_capacity(sent.leaves.len() + 2 * sent.items.len());
-        for (index, item) in sent.items.iter().enumerate() {
-            let features = sent
-                .leaves(index)
-                .iter()
-                .copied()
-                .chain(item.key)
-                .chain([item.whole]);
-            holders.extend(features.map(|feature| (feature, index)));
+        for (item, features) in sent.items.iter().enumerate() {
+            let leaves = sent.leaves(item).iter().copied();
+            let all = leaves.chain(features.key).chain([features.whole]);
+            holders.extend(all.map(|feature| Holder { feature, item }));
         }
         holders.sort_unstable();
         holders.dedup();
@@ -157,57 +195,93 @@ impl Pool {
         }
     }
 
+    /// Takes the free item that is the best match for `back`'s item at `index`.
+    fn take_best(&mut self, back: &Features, index: usize, round: Round) -> Option<usize> {
+        let features = &back.items[index];
+        let leaves = back.leaves(index);
+        let run = match round {
+            Round::Identical => self.run(features.whole)?,
+            Round::SameKey => self.run(features.key?)?,
+            Round::Contained | Round::Similar => {
+                let runs = leaves.iter().filter_map(|leaf| self.run(*leaf));
+                runs.min_by_key(Range::len)?
+            }
+        };
+        self.skip_taken(&run);
+        let matches = self.candidates(run, index).map(|item| Match {
+            missing_leaves: leaves.len() - self.sent.count_shared(item, leaves),
+            distance: item.abs_diff(index),
+            item,
+        });
+        let best = matches.min()?;
+        if round == Round::Contained && best.missing_leaves > 0 {
+            return None;
+        }
+        self.taken[best.item] = true;
+        Some(best.item)
+    }
+
+    /// Where the holders of `feature` are, if it has any.
     fn run(&self, feature: u64) -> Option<Range<usize>> {
-        let start = self.holders.partition_point(|holder| holder.0 < feature);
+        let start = self
+            .holders
+            .partition_point(|holder| holder.feature < feature);
         let rest = &self.holders[start..];
         // Most runs are short, so the end is sought near the start.
-        let reach = (0..usize::BITS).map(|power| 1 << power).find(|reach| {
-            rest.get(*reach)
-                .is_none_or(|holder: &(u64, usize)| holder.0 != feature)
-        })?;
-        let length = rest[..reach.min(rest.len())].partition_point(|holder| holder.0 == feature);
+        let mut reach = 1;
+        while reach < rest.len() && rest[reach].feature == feature {
+            reach *= 2;
+        }
+        let near = &rest[..reach.min(rest.len())];
+        let length = near.partition_point(|holder| holder.feature == feature);
         (length > 0).then_some(start..start + length)
     }
 
-    fn take_best(&mut self, back: &Features, index: usize, round: Round) -> Option<usize> {
-        let (item, leaves) = (&back.items[index], back.leaves(index));
-        let run = match round {
-            Round::Identical => self.run(item.whole)?,
-            Round::SameKey => self.run(item.key?)?,
-            Round::Contained | Round::Similar => leaves
-                .iter()
-                .filter_map(|leaf| self.run(*leaf))
-                .min_by_key(Range::len)?,
-        };
-        let holders = &self.holders[run.clone()];
+    fn skip_taken(&mut self, run: &Range<usize>) {
         let skipped = &mut self.skipped[run.start];
-        *skipped += holders[*skipped..]
-            .iter()
-            .take_while(|holder| self.taken[holder.1])
-            .count();
+        let rest = self.holders[run.start + *skipped..run.end].iter();
+        *skipped += rest.take_while(|holder| self.taken[holder.item]).count();
+    }
 
-        let same_index = holders
-            .binary_search_by_key(&index, |holder| holder.1)
-            .ok()
-            .map(|_| index);
-        let first = holders[*skipped..]
+    /// The free items among the first few of a run, and the one at `index` wherever it is in the run.
+    fn candidates(&self, run: Range<usize>, index: usize) -> impl Iterator<Item = usize> {
+        let skipped = self.skipped[run.start];
+        let holders = &self.holders[run];
+        let has_index = holders
+            .binary_search_by_key(&index, |holder| holder.item)
+            .is_ok();
+        let first = holders[skipped..]
             .iter()
             .take(CANDIDATES)
-            .map(|holder| holder.1);
-        let shared = |other: usize| {
-            leaves
-                .iter()
-                .filter(|leaf| self.sent.leaves(other).binary_search(leaf).is_ok())
-                .count()
-        };
-        let candidates = first.chain(same_index).filter(|other| !self.taken[*other]);
-        let (Reverse(shared), _, best) = candidates
-            .map(|other| (Reverse(shared(other)), other.abs_diff(index), other))
-            .min()?;
-        if round == Round::Contained && shared < leaves.len() {
-            return None;
-        }
-        self.taken[best] = true;
-        Some(best)
+            .map(|holder| holder.item);
+        let items = first.chain(has_index.then_some(index));
+        items.filter(|item| !self.taken[*item])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bumpalo::Bump;
+
+    use super::pair;
+    use crate::json::read_object;
+
+    fn pairs(back: &str, sent: &str) -> Vec<usize> {
+        let arena = Bump::new();
+        let back = read_object(back, &arena).unwrap();
+        let sent = read_object(sent, &arena).unwrap();
+        pair(back.items(), sent.items(), &["name"])
+    }
+
+    #[test]
+    fn items_pair_by_content_by_key_and_by_what_they_contain() {
+        let sent = r#"[{"name": "a", "port": 1}, {"host": "x", "port": 2}, {"host": "y"}, {}]"#;
+        let back = r#"[{"host": "y"}, {"port": 2}, {"name": "a", "port": 9}]"#;
+        assert_eq!(pairs(back, sent), [2, 1, 0]);
+    }
+
+    #[test]
+    fn items_with_nothing_in_common_pair_in_order() {
+        assert_eq!(pairs(r#"["x", "a", "y"]"#, r#"["a", "b", "c"]"#), [1, 0, 2]);
     }
 }

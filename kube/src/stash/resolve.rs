@@ -1,4 +1,12 @@
 //! Finds where a part's entries belong in the object as it is now, and holds each to its guard.
+//!
+//! Here a client has moved `b` to the front, and has changed the `timeout` of `a`:
+//!
+//! ```text
+//! node    {"=a": {".timeout": {"g": "60s", "v": "1m"}}, "=b": {".zone": {"v": "x"}}}
+//! now     [{"name": "b"}, {"name": "a", "timeout": "90s"}]
+//! edits   put "x" at [0].zone
+//! ```
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
@@ -7,17 +15,17 @@ use super::format::{
     self, DEFAULT_KEY_FIELDS, FIELD, GROUPING, GUARD, GUARD_HASH, IDS, KEY_FIELDS, ORDER, SAVED,
 };
 use super::ids::{self, Finder};
-use crate::MAX_DEPTH;
 use crate::json::{At, Change, Edit, Item, Json, join};
+use crate::limits::MAX_DEPTH;
 
-/// The edits that would restore `part` in `base`, without those that a client's edit outdates.
-pub(super) fn edits<'a>(part: Json<'a>, base: Json<'a>, arena: &'a Bump) -> Vec<Edit<'a>> {
+/// The edits that would restore `part` in `converted`, without those that a client's edit outdates.
+pub(super) fn edits<'a>(part: Json<'a>, converted: Json<'a>, arena: &'a Bump) -> Vec<Edit<'a>> {
     let mut resolver = Resolver {
         arena,
         path: Vec::with_capacity(16),
         edits: Vec::with_capacity(16),
     };
-    resolver.node(part, Some(base));
+    resolver.node(part, Some(converted));
     resolver.edits
 }
 
@@ -74,12 +82,12 @@ impl<'a> Resolver<'a> {
                 self.put(saved);
             }
         } else if let Some(now @ Json::Object(_)) = now
-            && [guard, saved]
-                .iter()
-                .all(|side| side.is_none_or(Json::is_object))
+            && guard.is_none_or(Json::is_object)
+            && saved.is_none_or(Json::is_object)
         {
-            let members = |side: Option<Json<'a>>| side.unwrap_or(Json::EMPTY).members();
-            for (key, guard, saved) in join(members(guard), members(saved)) {
+            let guard = guard.unwrap_or(Json::EMPTY);
+            let saved = saved.unwrap_or(Json::EMPTY);
+            for (key, guard, saved) in join(guard.members(), saved.members()) {
                 self.inside(At::Key(key), |this| this.merge(guard, saved, now.get(key)));
             }
         }
@@ -112,6 +120,8 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// Restores the saved order, unless the client has made its own.
+    ///
     /// `places` has the index now of each item that the round trip had.
     fn order(&mut self, order: &'a [Json<'a>], places: &[Option<usize>], length: usize) {
         let survivors: Vec<usize> = places.iter().flatten().copied().collect();
@@ -126,15 +136,16 @@ impl<'a> Resolver<'a> {
             .map(|place| place.or_else(|| new.next()))
             .collect();
         let mut arrangement = BumpVec::with_capacity_in(order.len(), self.arena);
-        arrangement.extend(order.iter().filter_map(|slot| {
-            match format::as_index(*slot) {
-                Some(index) => places.get(index).copied()?.map(Item::Old),
-                None => slot
-                    .get(SAVED)
-                    .filter(|item| self.fits(*item, 1))
-                    .map(Item::New),
+        for slot in order {
+            if let Some(index) = format::as_index(*slot) {
+                let place = places.get(index).copied().flatten();
+                arrangement.extend(place.map(Item::Old));
+            } else if let Some(dropped) = slot.get(SAVED)
+                && self.fits(dropped, 1)
+            {
+                arrangement.push(Item::New(dropped));
             }
-        }));
+        }
         arrangement.extend(new.map(Item::Old));
         self.push(Change::Arrange(arrangement.into_bump_slice()));
     }

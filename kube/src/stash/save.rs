@@ -1,4 +1,13 @@
-//! Makes a part: the difference from the plain round trip to what the client sent.
+//! Makes a part: the difference from the round trip (`back`) to what the client sent.
+//!
+//! A list gets a node for each item that differs, under the item's id. If the round trip reorders
+//! or drops items, it also gets the ids that came back (`i`) and the client's order (`o`):
+//!
+//! ```text
+//! sent   [{"name": "b", "zone": "x"}, {"name": "a"}, {}]
+//! back   [{"name": "a"}, {"name": "b"}]
+//! node   {"=b": {".zone": {"v": "x"}}, "i": ["=a", "=b"], "o": [1, 0, {"v": {}}]}
+//! ```
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
@@ -9,7 +18,8 @@ use super::format::{
 use super::ids;
 use super::list_keys::ListKeys;
 use super::pair::pair;
-use crate::json::{Fnv, Json, Member, concat, join};
+use crate::json::arena::concat;
+use crate::json::{Fnv, Json, Member, join};
 
 /// A longer guard is saved as its hash, unless it is an object, which is merged key by key.
 const LONGEST_GUARD: usize = 48;
@@ -30,7 +40,7 @@ pub(super) fn part<'a>(
         path: Vec::with_capacity(16),
         back,
         result,
-        counterparts: None,
+        other_objects: None,
     };
     saver.node(Some(back), Some(sent)).map(|node| node.json)
 }
@@ -43,13 +53,13 @@ struct Saver<'a> {
     path: Vec<Option<&'a str>>,
     back: Json<'a>,
     result: Json<'a>,
-    counterparts: Option<Counterparts<'a>>,
+    other_objects: Option<OtherObjects<'a>>,
 }
 
 struct Node<'a> {
     json: Json<'a>,
     /// Whether it can restore something where the round trip gives nothing.
-    stands_alone: bool,
+    restores_from_nothing: bool,
 }
 
 impl<'a> Saver<'a> {
@@ -57,18 +67,17 @@ impl<'a> Saver<'a> {
     fn node(&mut self, back: Option<Json<'a>>, sent: Option<Json<'a>>) -> Option<Node<'a>> {
         match (back, sent) {
             (Some(Json::Object(back)), Some(Json::Object(sent))) => self.object(back, sent),
-
             (Some(Json::Array(back)), Some(Json::Array(sent)))
                 if (1..=sent.len()).contains(&back.len()) =>
             {
                 Some(Node {
                     json: self.list(back, sent),
-                    stands_alone: false,
+                    restores_from_nothing: false,
                 })
             }
             _ => Some(Node {
                 json: self.entry(back, sent),
-                stands_alone: back.is_none(),
+                restores_from_nothing: back.is_none(),
             }),
         }
     }
@@ -106,23 +115,23 @@ impl<'a> Saver<'a> {
 
     fn object(&mut self, back: &'a [Member<'a>], sent: &'a [Member<'a>]) -> Option<Node<'a>> {
         let mut members = BumpVec::new_in(self.arena);
-        let mut stands_alone = false;
+        let mut restores_from_nothing = false;
         for (key, back, sent) in join(back, sent) {
             if let Some(child) = self.child(Some(key), back, sent) {
-                stands_alone |= child.stands_alone;
+                restores_from_nothing |= child.restores_from_nothing;
                 members.push((concat(&[".", key], self.arena), child.json));
             }
         }
         if members.is_empty() {
             return None;
         }
-        let stands_alone = stands_alone && self.is_grouping(back);
-        if stands_alone {
+        let restores_from_nothing = restores_from_nothing && self.is_grouping(back);
+        if restores_from_nothing {
             members.push((GROUPING, Json::Int(1)));
         }
         Some(Node {
             json: Json::object(members),
-            stands_alone,
+            restores_from_nothing,
         })
     }
 
@@ -139,27 +148,14 @@ impl<'a> Saver<'a> {
             let child = self.child(None, Some(back[index]), Some(sent[*source]));
             members.extend(child.map(|child| (ids[index], child.json)));
         }
-        if fields != DEFAULT_KEY_FIELDS && ids.iter().any(|id| !id.starts_with('#')) {
-            members.push((
-                KEY_FIELDS,
-                Json::array_of(fields.into_iter().map(Json::String), arena),
-            ));
+        if fields != DEFAULT_KEY_FIELDS && ids.iter().any(|id| !ids::is_hash(id)) {
+            let fields = fields.into_iter().map(Json::String);
+            members.push((KEY_FIELDS, Json::array_of(fields, arena)));
         }
         if !pairs.iter().copied().eq(0..sent.len()) {
-            let mut order = vec![None; sent.len()];
-            for (index, source) in (0..).zip(&pairs) {
-                order[*source] = Some(Json::Int(index));
-            }
-            let lost = |item: Json<'a>| Json::object_of([(SAVED, item)], arena);
-            let order = order
-                .into_iter()
-                .zip(sent)
-                .map(|(slot, item)| slot.unwrap_or_else(|| lost(*item)));
-            members.push((ORDER, Json::array_of(order, arena)));
-            members.push((
-                IDS,
-                Json::array_of(ids.into_iter().map(Json::String), arena),
-            ));
+            members.push((ORDER, order(&pairs, sent, arena)));
+            let ids = ids.into_iter().map(Json::String);
+            members.push((IDS, Json::array_of(ids, arena)));
         }
         Json::object(members)
     }
@@ -173,31 +169,50 @@ impl<'a> Saver<'a> {
         if self.result.get(name).is_some_and(Json::is_object) {
             return false;
         }
-        let counterparts = self
-            .counterparts
-            .get_or_insert_with(|| Counterparts::new(self.result, self.back));
-        counterparts.names.binary_search(name).is_err()
-            && counterparts.renamed.binary_search(&shape(members)).is_err()
+        let other_objects = self
+            .other_objects
+            .get_or_insert_with(|| OtherObjects::new(self.result, self.back));
+        other_objects.names.binary_search(name).is_err()
+            && other_objects
+                .renamed
+                .binary_search(&hash_of_keys(members))
+                .is_err()
     }
 }
 
+/// For each item that was sent, its index after the round trip, or else the item itself.
+fn order<'a>(pairs: &[usize], sent: &[Json<'a>], arena: &'a Bump) -> Json<'a> {
+    let mut indexes = vec![None; sent.len()];
+    for (index, source) in (0..).zip(pairs) {
+        indexes[*source] = Some(index);
+    }
+    let slots = indexes
+        .into_iter()
+        .zip(sent)
+        .map(|(index, item)| match index {
+            Some(index) => Json::Int(index),
+            None => Json::object_of([(SAVED, *item)], arena),
+        });
+    Json::array_of(slots, arena)
+}
+
 /// The objects of the other version, sorted.
-struct Counterparts<'a> {
+struct OtherObjects<'a> {
     names: Vec<&'a str>,
-    /// The shapes of those whose name this version does not have.
+    /// The hashed keys of those whose name this version does not have.
     renamed: Vec<u64>,
 }
 
-impl<'a> Counterparts<'a> {
+impl<'a> OtherObjects<'a> {
     fn new(result: Json<'a>, back: Json<'a>) -> Self {
-        let (theirs, ours) = (named_objects(result), named_objects(back));
-        let is_renamed =
-            |(name, _): &&Member<'a>| ours.binary_search_by_key(name, |own| own.0).is_err();
-        let mut renamed: Vec<_> = theirs
-            .iter()
-            .filter(is_renamed)
-            .map(|(_, object)| shape(object.members()))
-            .collect();
+        let theirs = named_objects(result);
+        let ours = named_objects(back);
+        let mut renamed = Vec::new();
+        for (name, object) in &theirs {
+            if ours.binary_search_by_key(name, |(own, _)| own).is_err() {
+                renamed.push(hash_of_keys(object.members()));
+            }
+        }
         renamed.sort_unstable();
         Self {
             names: theirs.into_iter().map(|(name, _)| name).collect(),
@@ -206,32 +221,23 @@ impl<'a> Counterparts<'a> {
     }
 }
 
+/// Each object below `root` that is the value of a field, sorted by that field's name.
 fn named_objects(root: Json<'_>) -> Vec<Member<'_>> {
-    fn collect<'a>(value: Json<'a>, found: &mut Vec<Member<'a>>) {
-        found.extend(
-            value
-                .members()
-                .iter()
-                .filter(|(_, child)| child.is_object()),
-        );
-        for child in value
-            .members()
-            .iter()
-            .map(|(_, child)| child)
-            .chain(value.items())
-        {
-            collect(*child, found);
-        }
-    }
     let mut found = Vec::with_capacity(32);
-    collect(root, &mut found);
+    collect_named_objects(root, &mut found);
     found.sort_unstable_by_key(|(name, _)| *name);
     found
 }
 
-fn shape(members: &[Member<'_>]) -> u64 {
-    members
-        .iter()
-        .fold(Fnv::START, |hash, (key, _)| hash.and(Json::String(key)))
-        .0
+fn collect_named_objects<'a>(value: Json<'a>, found: &mut Vec<Member<'a>>) {
+    let members = value.members().iter();
+    found.extend(members.filter(|(_, child)| child.is_object()));
+    for child in value.children() {
+        collect_named_objects(child, found);
+    }
+}
+
+fn hash_of_keys(members: &[Member<'_>]) -> u64 {
+    let keys = members.iter().map(|(key, _)| Json::String(key));
+    keys.fold(Fnv::START, Fnv::and).0
 }

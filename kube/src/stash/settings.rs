@@ -1,4 +1,7 @@
-use crate::{ANNOTATION_LIMIT, SetupError};
+//! The settings of the stash.
+
+use crate::error::SetupError;
+use crate::limits::ANNOTATION_LIMIT;
 
 /// The annotation that holds the stash, unless [`Settings::annotation`] names another.
 ///
@@ -108,18 +111,25 @@ impl Settings {
 }
 
 fn is_annotation_key(key: &str) -> bool {
-    let is_name = |name: &str, marks: &str| {
-        let alphanumeric = |c: char| c.is_ascii_alphanumeric();
-        name.starts_with(alphanumeric)
-            && name.ends_with(alphanumeric)
-            && name.chars().all(|c| alphanumeric(c) || marks.contains(c))
+    let name = match key.split_once('/') {
+        Some((prefix, name)) if is_dns_subdomain(prefix) => name,
+        Some(_) => return false,
+        None => key,
     };
-    let is_prefix =
-        |prefix: &str| prefix.len() <= 253 && prefix.split('.').all(|label| is_name(label, "-"));
-    let (prefix, name) = key
-        .split_once('/')
-        .map_or((None, key), |(prefix, name)| (Some(prefix), name));
-    prefix.is_none_or(is_prefix) && name.len() <= 63 && is_name(name, "-_.")
+    name.len() <= 63 && is_name(name, "-_.")
+}
+
+fn is_dns_subdomain(text: &str) -> bool {
+    text.len() <= 253 && text.split('.').all(|label| is_name(label, "-"))
+}
+
+/// Letters and digits, with any of `marks` between them.
+fn is_name(text: &str, marks: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && text.ends_with(|c: char| c.is_ascii_alphanumeric())
+        && text
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
 }
 
 impl Default for Settings {

@@ -1,11 +1,13 @@
 //! From a [`convgen::Error`]'s path, which has Rust's names, to the keys of the object.
+//!
+//! For `{"spec": {"providerID": "x"}}`, the path `spec.provider_id` becomes `spec.providerID`.
 
 use convgen::Segment;
 
+use crate::json::Json;
 use crate::json::path::Step;
-use crate::json::{At, Json};
 
-pub(crate) fn json_path(error: &convgen::Error, object: Json<'_>) -> Vec<Step> {
+pub(super) fn json_path(error: &convgen::Error, object: Json<'_>) -> Vec<Step> {
     let mut path = Vec::new();
     let mut value = object;
     let mut segments = error.path().peekable();
@@ -22,25 +24,31 @@ pub(crate) fn json_path(error: &convgen::Error, object: Json<'_>) -> Vec<Step> {
 
 /// The step that `value` has for `segment`, ignoring case and separators.
 fn exact(segment: &Segment, value: Json<'_>) -> Option<Step> {
-    let keys = || value.members().iter().map(|(key, _)| *key);
-    let alike = |name: &str| {
-        keys()
-            .find(|key| *key == name)
-            .or_else(|| keys().find(|key| letters(key).eq(letters(name))))
-    };
-    let index = |index| value.child(At::Index(index)).map(|_| Step::Index(index));
     match segment {
         Segment::Field(name) => match name.parse() {
-            Ok(position) => index(position),
-            Err(_) => alike(name).map(|key| Step::Field(key.to_owned())),
+            Ok(position) => item(value, position),
+            Err(_) => key_like(value, name).map(|key| Step::Field(key.to_owned())),
         },
-        Segment::Index(position) => index(*position),
-        Segment::Key(debug) => keys()
+        Segment::Index(index) => item(value, *index),
+        Segment::Key(debug) => keys(value)
             .find(|key| format!("{key:?}") == *debug)
-            .or_else(|| alike(unquoted(debug)))
+            .or_else(|| key_like(value, unquoted(debug)))
             .map(|key| Step::Entry(key.to_owned())),
         _ => None,
     }
+}
+
+fn item(list: Json<'_>, index: usize) -> Option<Step> {
+    (index < list.items().len()).then_some(Step::Index(index))
+}
+
+fn keys(object: Json<'_>) -> impl Iterator<Item = &str> {
+    object.members().iter().map(|(key, _)| *key)
+}
+
+fn key_like<'a>(object: Json<'a>, name: &str) -> Option<&'a str> {
+    let same = keys(object).find(|key| *key == name);
+    same.or_else(|| keys(object).find(|key| letters(key).eq(letters(name))))
 }
 
 /// The step for a segment that serde renamed, or that is absent. `None` if it has no place in JSON.
@@ -71,6 +79,7 @@ fn guess(
     (!is_variant_or_newtype).then(|| Step::Field(camel_case(name)))
 }
 
+/// Whether an error's message shows this value.
 fn quotes(message: &str, value: Json<'_>) -> bool {
     match value {
         Json::String(text) if !text.is_empty() => [format!("{text:?}"), format!("`{text}`")]
@@ -101,13 +110,12 @@ fn letters(name: &str) -> impl Iterator<Item = char> {
 fn camel_case(name: &str) -> String {
     let mut words = name.split('_');
     let mut text = words.next().unwrap_or_default().to_owned();
-    for mut word in words.map(str::chars) {
-        text.extend(
-            word.next()
-                .into_iter()
-                .flat_map(char::to_uppercase)
-                .chain(word),
-        );
+    for word in words {
+        let mut characters = word.chars();
+        if let Some(first) = characters.next() {
+            text.extend(first.to_uppercase());
+        }
+        text.extend(characters);
     }
     text
 }

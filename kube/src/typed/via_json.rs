@@ -1,3 +1,5 @@
+//! An adapter that converts through JSON.
+
 use convgen::{Adapter, Error};
 use serde::Serialize;
 use serde::de::DeserializeOwned;

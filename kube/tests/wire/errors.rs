@@ -1,10 +1,12 @@
 use std::collections::BTreeMap;
+use std::error::Error as _;
 
 use convgen::Error;
-use convgen_kube::{ErrorKind, Kind};
+use convgen_kube::{ConvertError, ErrorKind, Kind};
 use serde_json::{Value, json};
 
 use crate::fleet::{self, Fleet, fleet, registry};
+use crate::review::request;
 use crate::support::{Convert, kind_of, object, registry_of, stash_text, unchanged};
 
 #[test]
@@ -97,6 +99,50 @@ fn an_error_on_the_second_hop_says_whose_path_it_has() {
             .ends_with("(on the way through v2, whose path this is)"),
         "{error}"
     );
+}
+
+fn source_of(error: &ConvertError) -> Option<String> {
+    Some(error.source()?.downcast_ref::<Error>()?.to_string())
+}
+
+#[test]
+fn a_conversions_own_error_is_the_source_however_the_object_came() {
+    let registry = registry();
+    let whole = fleet("v2", json!({"nodePools": [{"size": 70000}]}));
+    let partial = object("v2", json!({"nodePools": [{"size": 70000}]}));
+    let two_hops_away = registry.to("v3", &whole);
+    for sent in [whole, partial, two_hops_away] {
+        let json = sent.to_string();
+        let review = request("example.com/v1", &format!("[{json}]"));
+        for error in [
+            registry.convert(json.as_bytes(), "v1").unwrap_err(),
+            registry.convert_lossy(json.as_bytes(), "v1").unwrap_err(),
+            registry.review(review.as_bytes()).unwrap().failure.unwrap(),
+        ] {
+            assert_eq!(
+                source_of(&error.clone()).as_deref(),
+                Some("spec.node_pools[0].size: 70000 does not fit in u16"),
+                "{error}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_error_that_no_conversion_returned_has_no_source() {
+    for (sent, kind) in [
+        (json!([]), ErrorKind::Malformed),
+        (object("v9", json!({})), ErrorKind::UnknownVersion),
+        (object("v1", json!({"image": 1})), ErrorKind::Invalid),
+        (
+            object("v1", json!({"image": "panic", "replicas": 1})),
+            ErrorKind::Panic,
+        ),
+    ] {
+        let error = registry().try_to("v2", &sent).unwrap_err();
+        assert_eq!(error.kind(), kind);
+        assert!(error.source().is_none(), "{error}");
+    }
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The crate's own JSON reader and writer, held against `serde_json`.
+//! How JSON is read into the tree and the user's types, and written again.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -75,6 +75,39 @@ fn json_is_read_as_go_reads_it_and_written_one_way() {
         ),
     ] {
         assert_eq!(respelt(text, "v2").as_deref(), Ok(expected));
+    }
+}
+
+#[test]
+fn a_number_that_passes_through_keeps_its_spelling() {
+    for text in [
+        "[1,1.50,-2,1E+2,3,0.10000000000000000001,-0.0]",
+        "[123456789012345678901234567890,-9223372036854775809,9223372036854775808]",
+        r#"{"1.5":"2.5\"3.5\\","a":4.50}"#,
+        "[1e999,12345,1.0,-1E400]",
+    ] {
+        assert_eq!(respelt(text, "v1").as_deref(), Ok(text));
+    }
+    assert_eq!(respelt("[-0,1.0]", "v1").as_deref(), Ok("[0,1.0]"));
+}
+
+#[test]
+fn half_a_surrogate_pair_changes_nothing_around_it() {
+    let text = r#"{"\udc00":[1234,1.250,"\\ud83d","\ud83d\ud83d\ude00"]}"#;
+    let expected = r#"{"?":[1234,1.250,"\\ud83d","?😀"]}"#.replace('?', "\u{fffd}");
+    assert_eq!(respelt(text, "v1"), Ok(expected));
+    assert_eq!(
+        respelt(r#"["\ud83d",01234]"#, "v1"),
+        Err(ErrorKind::Malformed)
+    );
+}
+
+#[test]
+fn a_key_that_is_special_to_serde_json_is_only_a_key() {
+    for name in ["Number", "RawValue"] {
+        let text = format!(r#"{{"$serde_json::private::{name}":"1"}}"#);
+        assert_eq!(respelt(&text, "v1").as_ref(), Ok(&text));
+        assert_eq!(respelt(&text.replace('$', r"\u0024"), "v1"), Ok(text));
     }
 }
 

@@ -178,12 +178,14 @@ fn a_review_without_a_usable_request_fails_with_the_cause() {
         failure(&review(r#","request":{"objects":[{}]}"#)),
         "the request has no `desiredAPIVersion`"
     );
-    assert_eq!(
-        failure(&request("example.com/v2", "{}")),
-        "`request.objects` is not a list"
-    );
+    for objects in ["{}", "1", "-1", "1.5", "true", r#""a""#] {
+        assert_eq!(
+            failure(&request("example.com/v2", objects)),
+            "`request.objects` is not a list"
+        );
+    }
     assert!(
-        failure(&request("example.com/v2", "[null]"))
+        failure(&request("example.com/v2", "[null, {}, 1]"))
             .starts_with("request.objects[0]: expected a JSON object")
     );
 }
@@ -201,6 +203,8 @@ fn a_body_that_is_no_review_gets_no_review() {
         whole.replace("ConversionReview", "AdmissionReview"),
         whole.replace("k8s.io/v1", "k8s.io/v2"),
         whole.replace(r#""uid":"u-1""#, r#""objects":[]"#),
+        whole.replace(r#""uid""#, r#""desiredAPIVersion""#),
+        whole.replace(r#""response""#, r#""request""#),
     ];
     let truncated = (0..whole.len()).map(|length| &whole[..length]);
     for body in truncated.chain(others.iter().map(String::as_str)) {

@@ -5,18 +5,19 @@ use std::fmt::{self, Display, Formatter};
 
 use serde::de::{Expected, Unexpected};
 
+use crate::error::{ConvertError, ErrorKind};
 use crate::json::path::{self, Step};
-use crate::{ConvertError, ErrorKind};
 
 /// Boxed, since every step of serde returns a `Result` with it.
 #[derive(Debug)]
-pub(crate) struct Fault(Box<Details>);
+pub(crate) struct TypedError(Box<Details>);
 
 #[derive(Debug)]
 struct Details {
     cause: Cause,
     path: Vec<Step>,
     message: String,
+    source: Option<convgen::Error>,
 }
 
 /// Enough about the cause to choose a placeholder for a partial object.
@@ -32,18 +33,27 @@ pub(crate) enum Cause {
     Panic,
 }
 
-impl Fault {
+impl TypedError {
     #[cold]
-    pub(crate) fn new(cause: Cause, path: Vec<Step>, message: impl Display) -> Self {
+    fn new(cause: Cause, path: Vec<Step>, message: impl Display) -> Self {
         let message = message.to_string();
         Self(Box::new(Details {
             cause,
             path,
             message,
+            source: None,
         }))
     }
 
-    pub(crate) fn panic(payload: &(dyn Any + Send)) -> Self {
+    /// The user's conversion returned `source`, whose place in the JSON is `path`.
+    #[cold]
+    pub(super) fn conversion(path: Vec<Step>, source: convgen::Error) -> Self {
+        let mut error = Self::new(Cause::Conversion, path, source.message());
+        error.0.source = Some(source);
+        error
+    }
+
+    pub(super) fn panic(payload: &(dyn Any + Send)) -> Self {
         let literal = payload.downcast_ref::<&str>().copied();
         let text = literal.or_else(|| payload.downcast_ref::<String>().map(String::as_str));
         let message = format_args!("the conversion panicked: {}", text.unwrap_or("no message"));
@@ -51,7 +61,7 @@ impl Fault {
     }
 
     #[cold]
-    pub(crate) fn inside(mut self, step: Step) -> Self {
+    pub(super) fn inside(mut self, step: Step) -> Self {
         self.0.path.insert(0, step);
         self
     }
@@ -78,30 +88,33 @@ impl Fault {
     }
 }
 
-impl From<Fault> for ConvertError {
-    fn from(fault: Fault) -> Self {
+impl From<TypedError> for ConvertError {
+    fn from(error: TypedError) -> Self {
         Self {
-            path: path::spell(fault.path()),
-            ..Self::new(fault.kind(), &fault)
+            kind: error.kind(),
+            object: String::new(),
+            path: path::spell(error.path()),
+            message: error.0.message,
+            source: error.0.source,
         }
     }
 }
 
-impl Display for Fault {
+impl Display for TypedError {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0.message)
     }
 }
 
-impl std::error::Error for Fault {}
+impl std::error::Error for TypedError {}
 
-impl serde::ser::Error for Fault {
+impl serde::ser::Error for TypedError {
     fn custom<T: Display>(message: T) -> Self {
         Self::new(Cause::Conversion, Vec::new(), message)
     }
 }
 
-impl serde::de::Error for Fault {
+impl serde::de::Error for TypedError {
     fn custom<T: Display>(message: T) -> Self {
         Self::new(Cause::WrongValue, Vec::new(), message)
     }

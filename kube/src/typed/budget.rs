@@ -1,29 +1,33 @@
+//! The limit on converting one object again and again.
+
 use std::cell::Cell;
 
 use crate::json::Json;
 
 /// A few seconds' worth, and several times what the largest real object needs.
-const VALUES: usize = 20_000_000;
+const MAX_VALUES: usize = 20_000_000;
 
 /// What one run of a conversion costs beside its values.
-const RUN: usize = 100;
+const COST_OF_A_RUN: usize = 100;
 
 /// Bounds all the retrying for one object: placeholders, pruning and a stash's trials.
 ///
 /// It counts values, not time, so that the same object always gives the same result.
 #[derive(Default)]
-pub(crate) struct Budget(Cell<usize>);
+pub(crate) struct RetryBudget {
+    spent: Cell<usize>,
+}
 
-impl Budget {
+impl RetryBudget {
     pub(crate) fn spend(&self, values: usize) {
-        self.0.update(|spent| spent.saturating_add(values));
+        self.spent.update(|spent| spent.saturating_add(values));
     }
 
     pub(crate) fn spend_on_converting(&self, object: Json<'_>) {
-        self.spend(RUN + object.values());
+        self.spend(COST_OF_A_RUN + object.count_values());
     }
 
     pub(crate) fn is_spent(&self) -> bool {
-        self.0.get() > VALUES
+        self.spent.get() > MAX_VALUES
     }
 }

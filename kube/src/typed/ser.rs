@@ -7,29 +7,29 @@ use bumpalo::Bump;
 use bumpalo::collections::{String as BumpString, Vec as BumpVec};
 use serde::ser::{self, Error as _, Serialize};
 
-use super::{ENVELOPE, Json, Member, Parser};
-use crate::MAX_DEPTH;
-use crate::typed::Fault;
+use super::error::TypedError;
+use crate::json::{self, EXACT_NUMBER, Json, Member};
+use crate::limits::MAX_DEPTH;
+use crate::object::ENVELOPE;
 
-// How `serde_json`'s `RawValue`, and its `Number` under `arbitrary_precision`, show their text.
+/// The one key of the struct as which a `serde_json::value::RawValue` shows its text.
 pub(super) const RAW_VALUE: &str = "$serde_json::private::RawValue";
-const EXACT_NUMBER: &str = "$serde_json::private::Number";
 
 /// A whole object's body. Its `apiVersion`, `kind` and `metadata` are not even visited.
-pub(crate) fn serialize_body<'a>(
+pub(super) fn serialize_body<'a>(
     object: &impl Serialize,
     arena: &'a Bump,
-) -> Result<Json<'a>, Fault> {
+) -> Result<Json<'a>, TypedError> {
     let body = object.serialize(Serializer {
         arena,
         is_root: true,
     })?;
     body.filter(|body| body.is_object())
-        .ok_or_else(|| Fault::custom("the registered type must serialize as a JSON object"))
+        .ok_or_else(|| TypedError::custom("the registered type must serialize as a JSON object"))
 }
 
 /// `None` stands for Rust's `None`, which its container leaves out or writes as `null`.
-type Outcome<'a> = Result<Option<Json<'a>>, Fault>;
+type Outcome<'a> = Result<Option<Json<'a>>, TypedError>;
 
 #[derive(Clone, Copy)]
 struct Serializer<'a> {
@@ -46,9 +46,9 @@ impl<'a> Serializer<'a> {
         })
     }
 
-    fn text(self, value: impl Display) -> Result<&'a str, Fault> {
+    fn text(self, value: impl Display) -> Result<&'a str, TypedError> {
         let mut text = BumpString::with_capacity_in(32, self.arena);
-        write!(text, "{value}").map_err(Fault::custom)?;
+        write!(text, "{value}").map_err(TypedError::custom)?;
         Ok(text.into_bump_str())
     }
 
@@ -67,11 +67,10 @@ impl<'a> Serializer<'a> {
     }
 
     #[cold]
-    fn raw(self, json: &'a str) -> Outcome<'a> {
-        Parser::new(json)
-            .document(MAX_DEPTH, self.arena)
+    fn raw(self, text: &'a str) -> Outcome<'a> {
+        json::read(text, MAX_DEPTH, self.arena)
             .map(Some)
-            .map_err(Fault::custom)
+            .map_err(TypedError::custom)
     }
 
     #[inline]
@@ -111,7 +110,7 @@ macro_rules! serialize_numbers {
 
 impl<'a> ser::Serializer for Serializer<'a> {
     type Ok = Option<Json<'a>>;
-    type Error = Fault;
+    type Error = TypedError;
     type SerializeSeq = Array<'a>;
     type SerializeTuple = Array<'a>;
     type SerializeTupleStruct = Array<'a>;
@@ -189,15 +188,19 @@ impl<'a> ser::Serializer for Serializer<'a> {
         Ok(Some(self.tagged(Some(variant), value)))
     }
 
-    fn serialize_seq(self, length: Option<usize>) -> Result<Array<'a>, Fault> {
+    fn serialize_seq(self, length: Option<usize>) -> Result<Array<'a>, TypedError> {
         Ok(self.array(length.unwrap_or(0), None))
     }
 
-    fn serialize_tuple(self, length: usize) -> Result<Array<'a>, Fault> {
+    fn serialize_tuple(self, length: usize) -> Result<Array<'a>, TypedError> {
         Ok(self.array(length, None))
     }
 
-    fn serialize_tuple_struct(self, _: &'static str, length: usize) -> Result<Array<'a>, Fault> {
+    fn serialize_tuple_struct(
+        self,
+        _: &'static str,
+        length: usize,
+    ) -> Result<Array<'a>, TypedError> {
         Ok(self.array(length, None))
     }
 
@@ -207,12 +210,12 @@ impl<'a> ser::Serializer for Serializer<'a> {
         _: u32,
         variant: &'static str,
         length: usize,
-    ) -> Result<Array<'a>, Fault> {
+    ) -> Result<Array<'a>, TypedError> {
         Ok(self.array(length, Some(variant)))
     }
 
     /// A map of unknown length is a struct with a flattened field. In a real map, a key counts.
-    fn serialize_map(self, length: Option<usize>) -> Result<Object<'a>, Fault> {
+    fn serialize_map(self, length: Option<usize>) -> Result<Object<'a>, TypedError> {
         Ok(Object {
             keeps_none: length.is_some(),
             ..self.object(length.unwrap_or(8), None)
@@ -220,7 +223,7 @@ impl<'a> ser::Serializer for Serializer<'a> {
     }
 
     #[inline]
-    fn serialize_struct(self, _: &'static str, length: usize) -> Result<Object<'a>, Fault> {
+    fn serialize_struct(self, _: &'static str, length: usize) -> Result<Object<'a>, TypedError> {
         Ok(self.object(length, None))
     }
 
@@ -230,7 +233,7 @@ impl<'a> ser::Serializer for Serializer<'a> {
         _: u32,
         variant: &'static str,
         length: usize,
-    ) -> Result<Object<'a>, Fault> {
+    ) -> Result<Object<'a>, TypedError> {
         Ok(self.object(length, Some(variant)))
     }
 }
@@ -245,9 +248,9 @@ macro_rules! serialize_as_array {
     ($($trait:ident::$method:ident)*) => {$(
         impl<'a> ser::$trait for Array<'a> {
             type Ok = Option<Json<'a>>;
-            type Error = Fault;
+            type Error = TypedError;
 
-            fn $method<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<(), Fault> {
+            fn $method<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<(), TypedError> {
                 self.items.push(self.serializer.inner(item)?.unwrap_or(Json::Null));
                 Ok(())
             }
@@ -277,7 +280,7 @@ struct Object<'a> {
 
 impl<'a> Object<'a> {
     #[inline]
-    fn add(&mut self, key: &'a str, value: &(impl Serialize + ?Sized)) -> Result<(), Fault> {
+    fn add(&mut self, key: &'a str, value: &(impl Serialize + ?Sized)) -> Result<(), TypedError> {
         if self.serializer.is_root && ENVELOPE.contains(&key) {
             return Ok(());
         }
@@ -305,14 +308,14 @@ impl<'a> Object<'a> {
 
 impl<'a> ser::SerializeMap for Object<'a> {
     type Ok = Option<Json<'a>>;
-    type Error = Fault;
+    type Error = TypedError;
 
-    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), Fault> {
+    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), TypedError> {
         self.key = match self.serializer.inner(key)? {
             Some(Json::String(text) | Json::Number(text)) => text,
             Some(key @ (Json::Int(_) | Json::Bool(_))) => self.serializer.text(key.to_text())?,
             _ => {
-                return Err(Fault::custom(
+                return Err(TypedError::custom(
                     "a map's key must be a string, a number or a flag",
                 ));
             }
@@ -320,7 +323,7 @@ impl<'a> ser::SerializeMap for Object<'a> {
         Ok(())
     }
 
-    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Fault> {
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), TypedError> {
         self.add(self.key, value)
     }
 
@@ -333,10 +336,10 @@ macro_rules! serialize_as_struct {
     ($($trait:ident)*) => {$(
         impl<'a> ser::$trait for Object<'a> {
             type Ok = Option<Json<'a>>;
-            type Error = Fault;
+            type Error = TypedError;
 
             #[inline]
-            fn serialize_field<T: Serialize + ?Sized>(&mut self, key: &'static str, value: &T) -> Result<(), Fault> {
+            fn serialize_field<T: Serialize + ?Sized>(&mut self, key: &'static str, value: &T) -> Result<(), TypedError> {
                 self.add(key, value)
             }
 

@@ -1,0 +1,73 @@
+//! One step of an object's way: from a spoke to the hub, or from the hub to a spoke.
+
+use std::any::Any;
+
+use bumpalo::Bump;
+use convgen_schema::path::KeyPattern;
+
+use super::budget::RetryBudget;
+use super::convert::{ConvertFn, contain_panic};
+use super::error::TypedError;
+use crate::json::Json;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Hop<'a> {
+    pub(crate) context: &'a Context<'a>,
+    pub(crate) source: Side<'a>,
+    pub(crate) target: Side<'a>,
+}
+
+/// One of a hop's two versions.
+#[derive(Clone, Copy)]
+pub(crate) struct Side<'a> {
+    pub(crate) version: &'a str,
+    pub(crate) api_version: &'a str,
+    /// From this version to the other.
+    pub(crate) convert: ConvertFn,
+}
+
+/// What all conversions of one object share.
+pub(crate) struct Context<'a> {
+    pub(crate) kind: &'a str,
+    /// The metadata as the user's types see it.
+    pub(crate) metadata: Json<'a>,
+    pub(crate) scope: Box<dyn Any>,
+    pub(crate) placeholders: &'a [DeclaredPlaceholders],
+    pub(crate) budget: RetryBudget,
+}
+
+/// A pair from [`Kind::placeholders`](crate::Kind::placeholders), as JSON text.
+pub(crate) struct DeclaredPlaceholders {
+    pub(crate) path: KeyPattern,
+    pub(crate) pair: [String; 2],
+}
+
+impl<'a> Hop<'a> {
+    pub(crate) fn reversed(self) -> Self {
+        Self {
+            source: self.target,
+            target: self.source,
+            ..self
+        }
+    }
+
+    /// The object that the source's Rust type is read from.
+    pub(crate) fn with_envelope(self, body: Json<'a>, arena: &'a Bump) -> Json<'a> {
+        let envelope = [
+            ("apiVersion", Json::String(self.source.api_version)),
+            ("kind", Json::String(self.context.kind)),
+            ("metadata", self.context.metadata),
+        ];
+        let body = body.members().iter().copied();
+        Json::object_of(envelope.into_iter().chain(body), arena)
+    }
+
+    /// The target's body, for an object that fits the source's Rust type as it is.
+    pub(crate) fn convert_whole(
+        self,
+        object: Json<'a>,
+        arena: &'a Bump,
+    ) -> Result<Json<'a>, TypedError> {
+        contain_panic(|| (self.source.convert)(object, &*self.context.scope, arena))
+    }
+}
