@@ -1,20 +1,23 @@
-//! The engine behind convgen's derive and CLI. It does no I/O.
+//! What convgen's derive and gen-cli share: what the rules are, and what they mean. It does no I/O.
 //!
-//! Data flows one way. A front end reads [`rules`] and describes types in the [`model`]. Pairing
-//! decides which field feeds which. With both types in sight, the [`plan`] then chooses each
-//! field's conversion, and goes on to [`emit`], [`explain`] or [`suggest`]. Without sight of the
-//! peer, [`derive`](mod@derive) leaves that choice to rustc.
+//! Each stage calls only those before it.
+//!
+//! | Stage | Turns | Into |
+//! |---|---|---|
+//! | [`attributes`] | `#[convert(...)]` | [`rules`], as gen-cli does with its TOML |
+//! | [`pairing`] | two types of the [`model`], and their rules | links between their fields |
+//! | [`steps`] | the rules of a link | what happens to its value, in order |
+//! | [`derive`](mod@derive) | steps | code that leaves to rustc what depends on the peer's types |
 //!
 //! This crate's API serves those two front ends only, and changes with them.
 
+pub mod attributes;
 pub mod derive;
-pub mod emit;
-pub mod explain;
+pub mod merge;
 pub mod model;
-mod pairing;
-pub mod plan;
+pub mod pairing;
 pub mod problem;
 pub mod rules;
 pub mod side;
-pub mod suggest;
+pub mod steps;
 pub mod syntax;

@@ -64,7 +64,8 @@ impl Container {
     }
 
     /// One container for all that convert into each other.
-    pub(crate) fn family(self) -> Self {
+    #[must_use]
+    pub fn family(self) -> Self {
         match self {
             Self::HashSet => Self::BTreeSet,
             Self::HashMap => Self::BTreeMap,
@@ -89,7 +90,8 @@ impl Ty {
     }
 
     /// The family of containers that this type is one of.
-    pub(crate) fn family(&self) -> Option<Container> {
+    #[must_use]
+    pub fn family(&self) -> Option<Container> {
         let Head::Container(container) = self.head else {
             return None;
         };
@@ -102,15 +104,20 @@ impl Ty {
     }
 
     /// What the container holds, if this type is that container.
-    pub(crate) fn inside(&self, container: Container) -> Option<&Self> {
+    #[must_use]
+    pub fn inside(&self, container: Container) -> Option<&Self> {
         (self.family()? == container).then(|| &self.args[0])
     }
 
-    pub(crate) fn is_option(&self) -> bool {
+    /// Whether it is an `Option`.
+    #[must_use]
+    pub fn is_option(&self) -> bool {
         self.family() == Some(Container::Option)
     }
 
-    pub(crate) fn without(&self, container: Container) -> &Self {
+    /// What the container holds, or the type itself if it is not that container.
+    #[must_use]
+    pub fn without(&self, container: Container) -> &Self {
         self.inside(container).unwrap_or(self)
     }
 
@@ -120,11 +127,15 @@ impl Ty {
         self.without(Container::Option).without(Container::Box)
     }
 
-    pub(crate) fn is_std(&self, names: &[&str]) -> bool {
+    /// Whether it is a primitive or a standard type with one of these names.
+    #[must_use]
+    pub fn is_std(&self, names: &[&str]) -> bool {
         matches!(&self.head, Head::Std(path) if path.rsplit("::").next().is_some_and(|name| names.contains(&name)))
     }
 
-    pub(crate) fn is_integer(&self) -> bool {
+    /// Whether it is a primitive integer.
+    #[must_use]
+    pub fn is_integer(&self) -> bool {
         self.is_std(&[
             "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "u128", "usize",
         ])
@@ -233,7 +244,7 @@ pub enum JsonKeys {
 
 impl Field {
     /// A field of which only the name and type are known.
-    pub(crate) fn trusted(name: &str, place: Place, ty: Ty) -> Self {
+    pub(crate) fn assumed(name: &str, place: Place, ty: Ty) -> Self {
         Self {
             name: place.with(name.to_owned()),
             ty,
@@ -244,8 +255,8 @@ impl Field {
 }
 
 impl Record {
-    /// The record that an unseen struct at `parent` must be for these paths to exist.
-    pub(crate) fn trusted(paths: &[Placed<FieldPath>], parent: &FieldPath) -> Self {
+    /// The record that a struct that the derive cannot see at `parent` must be for these paths to exist.
+    pub(crate) fn assumed(paths: &[Placed<FieldPath>], parent: &FieldPath) -> Self {
         let mut record = Self::default();
         for path in paths {
             if let Some([name, ..]) = path.strip_prefix(&**parent)
@@ -253,7 +264,7 @@ impl Record {
             {
                 record
                     .fields
-                    .push(Field::trusted(name, path.place, Ty::plain(Head::Unseen)));
+                    .push(Field::assumed(name, path.place, Ty::plain(Head::Unseen)));
             }
         }
         record
@@ -265,7 +276,8 @@ impl Record {
         self.fields.iter().find(|field| *field.name == name)
     }
 
-    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+    /// The names of the fields.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
         self.fields.iter().map(|field| field.name.as_str())
     }
 }
@@ -298,7 +310,9 @@ impl Definition {
             .chain(variants)
     }
 
-    pub(crate) fn variant(&self, name: &str) -> Option<&Variant> {
+    /// The variant of this name.
+    #[must_use]
+    pub fn variant(&self, name: &str) -> Option<&Variant> {
         self.variants().iter().find(|variant| *variant.name == name)
     }
 }

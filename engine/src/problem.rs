@@ -3,9 +3,7 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use crate::model::Ty;
 use crate::rules::Key;
-use crate::side::{Pair, Side};
 use crate::syntax::{FieldPath, Place, nearest};
 
 /// One error.
@@ -19,10 +17,6 @@ pub struct Problem {
     pub related: Vec<(Place, String)>,
     /// The remedies.
     pub help: Vec<Help>,
-    /// The types whose rules a remedy belongs in.
-    pub pair: Option<Pair<Ty>>,
-    /// What the rules leave open, for `suggest` to settle.
-    pub gaps: Vec<Gap>,
 }
 
 /// A remedy.
@@ -34,19 +28,6 @@ pub struct Help {
     pub rule: Option<(FieldPath, Key)>,
 }
 
-/// Something that needs a rule or a hook.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Gap {
-    /// A field that only this side has, and its type.
-    Field(Side, FieldPath, Ty),
-    /// A variant that only this side has.
-    Variant(Side, String),
-    /// An own field whose absence meets this non-optional type.
-    Absent(FieldPath, Ty),
-    /// An own field in which these two types meet and do not convert, and a rule that would.
-    Mismatch(FieldPath, Pair<Ty>, Option<Key>),
-}
-
 impl Problem {
     /// A problem that concerns no file's contents.
     pub fn new(message: impl Into<String>) -> Self {
@@ -55,8 +36,6 @@ impl Problem {
             place: None,
             related: Vec::new(),
             help: Vec::new(),
-            pair: None,
-            gaps: Vec::new(),
         }
     }
 
@@ -98,16 +77,13 @@ impl Problem {
         }
     }
 
-    pub(crate) fn paste(mut self, text: impl Into<String>, at: &FieldPath, key: Key) -> Self {
+    /// Adds a remedy that ends in a rule to paste.
+    #[must_use]
+    pub fn paste(mut self, text: impl Into<String>, at: &FieldPath, key: Key) -> Self {
         self.help.push(Help {
             text: text.into(),
             rule: Some((at.clone(), key)),
         });
-        self
-    }
-
-    pub(crate) fn gap(mut self, gap: Gap) -> Self {
-        self.gaps.push(gap);
         self
     }
 }
@@ -122,18 +98,19 @@ pub struct Problems {
 impl Problems {
     /// Adds a problem. One that is already there, say from the other direction, gains its remedies.
     pub fn push(&mut self, problem: Problem) {
-        match self
-            .positions
-            .entry(format!("{:?} {}", problem.place, problem.message))
-        {
+        let identity = format!("{:?} {}", problem.place, problem.message);
+        match self.positions.entry(identity) {
             Entry::Vacant(free) => {
                 free.insert(self.list.len());
                 self.list.push(problem);
             }
             Entry::Occupied(position) => {
                 let known = &mut self.list[*position.get()];
-                extend_new(&mut known.help, problem.help);
-                extend_new(&mut known.gaps, problem.gaps);
+                for help in problem.help {
+                    if !known.help.contains(&help) {
+                        known.help.push(help);
+                    }
+                }
             }
         }
     }
@@ -175,14 +152,6 @@ impl Extend<Problem> for Problems {
     fn extend<I: IntoIterator<Item = Problem>>(&mut self, problems: I) {
         for problem in problems {
             self.push(problem);
-        }
-    }
-}
-
-fn extend_new<T: PartialEq>(known: &mut Vec<T>, more: Vec<T>) {
-    for item in more {
-        if !known.contains(&item) {
-            known.push(item);
         }
     }
 }

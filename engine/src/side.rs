@@ -38,6 +38,15 @@ impl Direction {
     /// Both directions.
     pub const BOTH: [Self; 2] = [Self::ToPeer, Self::FromPeer];
 
+    /// The directions that the key `only` leaves.
+    #[must_use]
+    pub fn allowed_by(only: Option<Self>) -> Vec<Self> {
+        match only {
+            Some(only) => vec![only],
+            None => Self::BOTH.to_vec(),
+        }
+    }
+
     /// Reads the value of the key `only`.
     ///
     /// # Errors

@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -7,7 +8,9 @@ use std::process::ExitCode;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use convgen_engine::syntax::nearest;
 
-use crate::{Error, Format, Generator};
+use crate::explain::Format;
+use crate::generator::Generator;
+use crate::report::Error;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -101,20 +104,26 @@ impl Target {
 /// ```
 #[must_use]
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
-    // Standard error has nowhere to report its own failure.
-    let say = |text: &dyn std::fmt::Display| drop(writeln!(anstream::stderr(), "{text}"));
-    if let Some(error) = arguments.misspelled_command() {
-        say(&error.styled());
-        return ExitCode::FAILURE;
+    match run(Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            say(&error.styled());
+            ExitCode::FAILURE
+        }
     }
-    let outcome = match arguments
+}
+
+fn run(arguments: Arguments) -> Result<(), Error> {
+    if let Some(error) = arguments.misspelled_command() {
+        return Err(error);
+    }
+    match arguments
         .command
         .unwrap_or(Command::Generate(arguments.target))
     {
-        Command::Generate(target) => target.generator().generate().map(|summary| say(&summary)),
-        Command::Check(target) => target.generator().check().map(|summary| say(&summary)),
-        Command::Suggest(target) => target.generator().suggest().and_then(|text| print(&text)),
+        Command::Generate(target) => say(&target.generator().generate()?),
+        Command::Check(target) => say(&target.generator().check()?),
+        Command::Suggest(target) => print(&target.generator().suggest()?)?,
         Command::Explain {
             target,
             format,
@@ -125,19 +134,17 @@ pub fn main() -> ExitCode {
                 (_, true) => Format::FullText,
                 (_, false) => Format::Text,
             };
-            target
-                .generator()
-                .explain(format)
-                .and_then(|text| print(&text))
+            let (text, open) = target.generator().explain_what_is_planned(format)?;
+            print(&text)?;
+            return open.map_or(Ok(()), Err);
         }
-    };
-    outcome.map_or_else(
-        |error| {
-            say(&error.styled());
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    }
+    Ok(())
+}
+
+fn say(text: &dyn Display) {
+    // Standard error has nowhere to report its own failure.
+    drop(writeln!(anstream::stderr(), "{text}"));
 }
 
 fn print(text: &str) -> Result<(), Error> {

@@ -1,17 +1,17 @@
 //! The commands as a library.
 
 use std::env;
-use std::fmt::{self, Display, Formatter};
-use std::path::{Path, PathBuf};
+use std::ffi::OsString;
+use std::path::PathBuf;
 
-use crate::Error;
-use crate::commands::{explain, generate, suggest};
+use crate::explain::{self, Explanation, Format};
+use crate::generate::{self, Summary};
 use crate::project::Project;
-use crate::sources::shown;
+use crate::report::Error;
 use crate::workspace::{Features, Workspace};
+use crate::{suggest, threads};
 
-/// Parsers recurse, and the index bounds their depth to what this stack holds.
-pub(crate) const STACK_BYTES: usize = 256 << 20;
+type Command<T> = fn(&mut Project<'_>) -> Result<T, Error>;
 
 /// Generates this crate's conversions into `OUT_DIR`, from its build script.
 ///
@@ -28,16 +28,9 @@ pub(crate) const STACK_BYTES: usize = 256 << 20;
 ///
 /// As [`Generator::generate`], and outside a build script.
 pub fn build() -> Result<(), Error> {
-    let variable = |name: &str| {
-        env::var_os(name).ok_or_else(|| {
-            Error::new(format!(
-                "`gen_cli::build` is for build scripts, but `{name}` is not set"
-            ))
-        })
-    };
     let features = env::var("CARGO_CFG_FEATURE").unwrap_or_default();
-    let summary = Generator::at(variable("CARGO_MANIFEST_DIR")?)
-        .out_dir(variable("OUT_DIR")?)
+    let summary = Generator::at(build_variable("CARGO_MANIFEST_DIR")?)
+        .out_dir(build_variable("OUT_DIR")?)
         .features(features.split(',').filter(|feature| !feature.is_empty()))
         .default_features(false)
         .generate()?;
@@ -53,6 +46,11 @@ pub fn build() -> Result<(), Error> {
     Ok(())
 }
 
+fn build_variable(name: &str) -> Result<OsString, Error> {
+    let message = format!("`gen_cli::build` is for build scripts, but `{name}` is not set");
+    env::var_os(name).ok_or_else(|| Error::new(message))
+}
+
 /// The commands of `gen-cli`, for one crate or a whole workspace.
 ///
 /// ```no_run
@@ -66,33 +64,6 @@ pub struct Generator {
     dir: Option<PathBuf>,
     out_dir: Option<PathBuf>,
     features: Features,
-}
-
-/// The form of [`Generator::explain`]'s result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// A table of the fields that change.
-    Text,
-    /// A table of every field.
-    FullText,
-    /// Every field, and the lossy paths that the test kit reads.
-    Json,
-}
-
-/// What a run did. It displays as one line.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Summary {
-    /// The outputs that were written.
-    pub written: Vec<PathBuf>,
-    /// The outputs that were already up to date.
-    pub unchanged: Vec<PathBuf>,
-    /// Every file that the outputs depend on.
-    pub read: Vec<PathBuf>,
-    /// How many impls the outputs hold.
-    pub conversions: usize,
-    pub(crate) undeclared: Vec<PathBuf>,
 }
 
 impl Generator {
@@ -157,12 +128,27 @@ impl Generator {
     ///
     /// With every problem in the input.
     pub fn explain(&self, format: Format) -> Result<String, Error> {
-        let tables: Vec<explain::Table> = self
-            .each_project(explain::tables)?
-            .into_iter()
-            .flatten()
-            .collect();
-        Ok(explain::render(&tables, format))
+        match self.explain_what_is_planned(format)? {
+            (text, None) => Ok(text),
+            (_, Some(open)) => Err(open),
+        }
+    }
+
+    /// Like [`explain`](Self::explain), but what is only open is an error beside the text.
+    pub(crate) fn explain_what_is_planned(
+        &self,
+        format: Format,
+    ) -> Result<(String, Option<Error>), Error> {
+        let mut tables = Vec::new();
+        let mut outcomes = Vec::new();
+        for Explanation { roots, outcome } in self.each_project(explain::explain)? {
+            tables.extend(roots);
+            outcomes.push(outcome);
+        }
+        Ok((
+            explain::render(&tables, format),
+            Error::gather(outcomes).err(),
+        ))
     }
 
     /// TOML to append, with a rule for every open field and variant.
@@ -174,59 +160,20 @@ impl Generator {
         Ok(self.each_project(suggest::suggest)?.concat())
     }
 
-    fn each_project<T: Send>(
-        &self,
-        command: fn(&mut Project<'_>) -> Result<T, Error>,
-    ) -> Result<Vec<T>, Error> {
-        let run = || {
-            let workspace = Workspace::load(self.dir.as_deref(), &self.features)?;
-            let one = |dir: &Path| {
-                command(&mut Project::open(
-                    &workspace,
-                    dir,
-                    self.out_dir.as_deref(),
-                )?)
-            };
-            Error::gather(workspace.configured.iter().map(|dir| one(dir)))
-        };
+    fn each_project<T: Send>(&self, command: Command<T>) -> Result<Vec<T>, Error> {
         std::thread::scope(|scope| {
-            let worker = std::thread::Builder::new()
-                .stack_size(STACK_BYTES)
-                .spawn_scoped(scope, run);
-            let worker =
-                worker.map_err(|error| Error::new(format!("cannot start a thread: {error}")))?;
-            worker
-                .join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            match threads::spawn(scope, || self.run_on_each_project(command)) {
+                Ok(worker) => threads::join(worker),
+                Err(error) => Err(Error::new(format!("cannot start a thread: {error}"))),
+            }
         })
     }
-}
 
-impl Display for Summary {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let count = |number: usize, noun: &str| {
-            format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-        };
-        let list = |paths: &[PathBuf]| {
-            paths
-                .iter()
-                .map(|path| shown(path))
-                .collect::<Vec<String>>()
-                .join(", ")
-        };
-        if self.written.is_empty() && self.unchanged.is_empty() {
-            return f.write_str("the rules are sound; the build script writes the output");
-        }
-        if self.written.is_empty() {
-            f.write_str("up to date")?;
-        } else {
-            write!(f, "wrote {}", list(&self.written))?;
-        }
-        let files = count(self.written.len() + self.unchanged.len(), "file");
-        write!(f, ": {} in {files}", count(self.conversions, "conversion"))?;
-        if !self.undeclared.is_empty() {
-            write!(f, "; add a `mod` line for {}", list(&self.undeclared))?;
-        }
-        Ok(())
+    fn run_on_each_project<T>(&self, command: Command<T>) -> Result<Vec<T>, Error> {
+        let workspace = Workspace::load(self.dir.as_deref(), &self.features)?;
+        Error::gather(workspace.configured.iter().map(|dir| {
+            let mut project = Project::open(&workspace, dir, self.out_dir.as_deref())?;
+            command(&mut project)
+        }))
     }
 }

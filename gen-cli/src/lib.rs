@@ -10,21 +10,26 @@
 //!
 //! [`Generator`] offers each command as a method, and [`main`] the whole command line.
 
-mod catalog;
 mod cli;
-mod commands;
 mod config;
+mod explain;
+mod generate;
 mod generator;
 mod index;
+mod messages;
 mod output;
+mod planning;
 mod platform;
 mod project;
 mod remedies;
 mod report;
-mod roots;
 mod sources;
+mod suggest;
+mod threads;
 mod workspace;
 
 pub use cli::main;
-pub use generator::{Format, Generator, Summary, build};
+pub use explain::Format;
+pub use generate::Summary;
+pub use generator::{Generator, build};
 pub use report::Error;

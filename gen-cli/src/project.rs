@@ -1,23 +1,18 @@
-//! One crate with its `conversion.toml`.
+//! One crate with its `conversion.toml`, and the files that its conversions go to.
 
-use std::collections::HashSet;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use convgen_engine::model::{Head, Ty};
-use convgen_engine::plan::{Hook, HookScope, Impl, Plan, Request, plan};
 use convgen_engine::problem::{Problem, Problems};
-use convgen_engine::side::Pair;
-use convgen_engine::syntax::Placed;
+use convgen_engine::syntax::{Place, Placed};
 
-use crate::catalog::{Generated, RuleCatalog, report_strays};
 use crate::config::{self, Config, Conversion};
-use crate::index::{DECLARED_SCOPE, Index, ModuleId, Site, Target};
-use crate::output::check_ownership;
-use crate::remedies::{Namesakes, continuation, spell};
-use crate::sources::{Sources, normalized, shown};
+use crate::index::{DECLARED_SCOPE, Index, ModuleId};
+use crate::report::Error;
+use crate::sources::{Sources, is_generated, normalized, read_text, shown};
 use crate::workspace::{CONFIG_NAME, CrateId, Workspace};
-use crate::{Error, roots};
 
 const OUT_DIR: &str = "$OUT_DIR/";
 
@@ -36,29 +31,19 @@ pub struct Output {
     pub name: Placed<String>,
     /// Nothing for a file in `OUT_DIR`, outside a build script.
     pub path: Option<PathBuf>,
+    /// What the file holds now.
+    pub old_text: Option<String>,
     /// Whether `include!` reads it, in place of a `mod` line.
     pub is_included: bool,
     pub is_declared: bool,
     pub module: ModuleId,
 }
 
-/// One `[[convert]]` table, planned.
-pub struct Planned {
-    pub conversion: usize,
-    pub output: usize,
-    pub modules: Pair<ModuleId>,
-    pub roots: Vec<Placed<Pair<Ty>>>,
-    pub plan: Plan,
-    /// The own types whose rules were read.
-    pub consulted: HashSet<Head>,
-    pub problems: Vec<Problem>,
-}
-
-/// Why to plan: to generate what does not exist, or to explain derived impls as well.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
-    Generate,
-    Explain,
+/// An output at the place where `conversion.toml` puts it.
+struct ConfiguredOutput<'a> {
+    name: &'a Placed<String>,
+    path: PathBuf,
+    text: Option<String>,
 }
 
 impl<'w> Project<'w> {
@@ -67,78 +52,46 @@ impl<'w> Project<'w> {
         dir: &Path,
         out_dir: Option<&Path>,
     ) -> Result<Self, Error> {
-        let (mut sources, mut problems) = (Sources::default(), Problems::default());
+        let mut sources = Sources::default();
+        let mut problems = Problems::default();
         let path = dir.join(CONFIG_NAME);
         let config_file = sources
             .read(&path)
             .map_err(|error| Error::new(format!("cannot read {}: {error}", shown(&path))))?;
         let config = config::read(&sources.0[config_file].text, config_file, &mut problems);
-
-        let mut names: Vec<(PathBuf, &Placed<String>)> = Vec::new();
-        for Conversion { output, .. } in &config.conversions {
-            let path = normalized(&dir.join(&**output));
-            if names.iter().all(|(known, _)| *known != path) {
-                problems.ok(check_ownership(&path, output.place));
-                let namesake = names
-                    .iter()
-                    .find(|(known, _)| known.file_name() == path.file_name());
-                if let Some((_, other)) = namesake.filter(|_| out_dir.is_some()) {
-                    let problem = Problem::at(
-                        output.place,
-                        "two outputs have this file name, and go to one folder",
-                    );
-                    problems.push(
-                        problem
-                            .see(other.place, "the other one")
-                            .help("rename one of them"),
-                    );
-                }
-                names.push((path, output));
-            }
-        }
-        let crates: Vec<CrateId> = (0..workspace.crates.len())
-            .filter(|&id| is_same_dir(&workspace.crates[id].dir, dir))
-            .collect();
-        if crates.is_empty() {
-            let problem = Problem::new(format!(
-                "{} has no library or binary to receive the conversions",
-                shown(dir)
-            ));
-            problems.push(problem.help(format!(
-                "put {CONFIG_NAME} beside the Cargo.toml of a crate, not of a workspace"
-            )));
-        }
+        let configured = configured_outputs(&config, dir, out_dir.is_some(), &mut problems);
+        let crates = crates_in(workspace, dir, &mut problems);
         if !problems.is_empty() {
             return Err(Error::of(problems.as_slice(), &sources));
         }
 
         // Cargo may spell the crate's folder differently, through a link.
-        let in_crate = |name: &str| normalized(&workspace.crates[crates[0]].dir.join(name));
-        let mut index = Index::new(
-            workspace,
-            sources,
-            names.iter().map(|(_, name)| in_crate(name)).collect(),
-        );
+        let crate_dir = &workspace.crates[crates[0]].dir;
+        let paths_in_crate: Vec<PathBuf> = configured
+            .iter()
+            .map(|output| normalized(&crate_dir.join(&**output.name)))
+            .collect();
+        let mut index = Index::new(workspace, sources, paths_in_crate.clone());
         let mut outputs = Vec::new();
-        for (path, name) in names {
+        for (configured, path_in_crate) in configured.into_iter().zip(&paths_in_crate) {
             let declared = crates
                 .iter()
-                .find_map(|&krate| index.module_of_output(krate, &in_crate(name)));
-            let is_included = out_dir.is_some() || name.starts_with(OUT_DIR);
-            outputs.push(Output {
-                name: name.clone(),
-                path: if is_included {
-                    out_dir
-                        .zip(path.file_name())
-                        .map(|(dir, name)| dir.join(name))
-                } else {
-                    Some(path)
-                },
-                is_included,
+                .find_map(|&krate| index.module_of_output(krate, path_in_crate));
+            let mut output = Output {
+                name: configured.name.clone(),
+                path: Some(configured.path),
+                old_text: configured.text,
+                is_included: out_dir.is_some() || configured.name.starts_with(OUT_DIR),
                 is_declared: declared.is_some(),
                 module: declared
-                    .unwrap_or_else(|| index.undeclared_module(crates[0], &in_crate(name))),
-            });
+                    .unwrap_or_else(|| index.undeclared_module(crates[0], path_in_crate)),
+            };
+            if output.is_included {
+                let file_name = path_in_crate.file_name();
+                output.path = out_dir.zip(file_name).map(|(dir, name)| dir.join(name));
+                output.old_text = output.path.as_ref().and_then(|path| read_text(path).ok());
+            }
+            outputs.push(output);
         }
         Ok(Self {
             index,
@@ -149,96 +102,11 @@ impl<'w> Project<'w> {
         })
     }
 
-    /// Plans each conversion. One whose modules do not resolve is reported and gives nothing.
-    pub fn plan(&mut self, config: &Config, purpose: Purpose) -> Vec<Planned> {
-        let mut generated = Generated::default();
-        (0..config.conversions.len())
-            .filter_map(|number| self.plan_one(config, number, purpose, &mut generated))
-            .collect()
-    }
-
-    fn plan_one(
-        &mut self,
-        config: &Config,
-        number: usize,
-        purpose: Purpose,
-        generated: &mut Generated,
-    ) -> Option<Planned> {
-        let conversion = &config.conversions[number];
-        let place_of = |name: &str| normalized(&self.dir.join(name));
-        let output = self
-            .outputs
-            .iter()
-            .position(|output| place_of(&output.name) == place_of(&conversion.output))?;
-        let root = self.view(output);
-        let modules = Pair {
-            own: self.module(root, &conversion.module),
-            peer: self.module(root, &conversion.peer),
-        }
-        .both()?;
-        if modules.own == modules.peer {
-            self.index.problems.push(
-                Problem::at(
-                    conversion.peer.place,
-                    "`peer` is the same module as `module`",
-                )
-                .help("name the other version"),
-            );
-            return None;
-        }
-        let scope = conversion.scope.as_ref().map(|scope| {
-            self.index
-                .lower_scope(&Site::in_config(root, scope.place), scope)
-        });
-        if let Some(krate) = scope.as_ref().and_then(|scope| self.index.crate_of(scope)) {
-            self.index.scan(krate);
-        }
-        let declared_scope = self.declared_scope(output);
-
-        let mut problems = Problems::default();
-        let mut catalog = RuleCatalog::new(
-            &mut self.index,
-            conversion,
-            root,
-            modules,
-            generated,
-            purpose,
-        );
-        let roots = roots::find(&mut catalog, conversion, modules);
-        let request = Request {
-            roots,
-            scope,
-            declared_scope,
-            only: conversion.only.as_deref().copied(),
-        };
-        let mut plan = plan(&request, &mut catalog, &mut problems);
-        let reviewed = catalog.review(problems.take());
-        problems.extend(reviewed);
-        let consulted = catalog.consulted;
-        if purpose == Purpose::Generate {
-            plan.impls.retain(|planned| record(generated, planned));
-        }
-        let mut problems = problems.take();
-        if !problems.is_empty() {
-            let namesakes = Namesakes::new(&self.index, &plan.pairs);
-            let preamble = if number == config.last {
-                String::new()
-            } else {
-                continuation(conversion)
-            };
-            for problem in &mut problems {
-                spell(&mut self.index, &namesakes, &preamble, problem);
-            }
-        }
-        Some(Planned {
-            conversion: number,
-            output,
-            modules,
-            roots: request.roots,
-            plan,
-            consulted,
-            problems,
-        })
+    /// The number of the output that a conversion goes to.
+    pub fn output_of(&self, conversion: &Conversion) -> Option<usize> {
+        let wanted = normalized(&self.dir.join(&*conversion.output));
+        let mut outputs = self.outputs.iter();
+        outputs.position(|output| normalized(&self.dir.join(&*output.name)) == wanted)
     }
 
     /// Looks at types from an output's module. Returns the root of its crate.
@@ -267,31 +135,6 @@ impl<'w> Project<'w> {
         ))
     }
 
-    fn module(&mut self, root: ModuleId, path: &Placed<syn::Path>) -> Option<ModuleId> {
-        let found = self.index.resolve_exactly(root, path, path.place);
-        let module = found.and_then(|target| match target {
-            Target::Module(module) => Ok(module),
-            _ => Err(Problem::at(
-                path.place,
-                "this is not a module whose source gen-cli can read",
-            )
-            .help("name single types in `roots`")
-            .into()),
-        });
-        self.index.problems.ok(module)
-    }
-
-    /// Plans the configuration, and fails on any problem.
-    pub fn plan_soundly(&mut self, purpose: Purpose) -> Result<Vec<Planned>, Error> {
-        let mut planned = self.plan(&Rc::clone(&self.config), purpose);
-        let strays = report_strays(&mut self.index, &self.config, &planned);
-        let problems = planned
-            .iter_mut()
-            .flat_map(|planned| std::mem::take(&mut planned.problems));
-        self.fail_on(strays.into_iter().chain(problems).collect())?;
-        Ok(planned)
-    }
-
     /// Fails if there are problems, here or in the source.
     pub fn fail_on(&mut self, problems: Vec<Problem>) -> Result<(), Error> {
         // What a broken file declares would be reported as missing at each use.
@@ -307,21 +150,67 @@ impl<'w> Project<'w> {
     }
 }
 
-/// Makes an impl known to later conversions. Tells whether it is new.
-fn record(generated: &mut Generated, planned: &Impl) -> bool {
-    let [source, target] = [planned.direction.source(), planned.direction.target()]
-        .map(|side| planned.types[side].clone());
-    let scope = planned
-        .scope
-        .clone()
-        .map_or(HookScope::Any, HookScope::Named);
-    let known = generated.entry((source, target)).or_default();
-    let is_new = known.iter().all(|hook| hook.scope != scope);
-    known.extend(is_new.then_some(Hook {
-        scope,
-        written_at: None,
-    }));
-    is_new
+/// Each output once. With `share_a_folder`, they go to one folder in the end.
+fn configured_outputs<'a>(
+    config: &'a Config,
+    dir: &Path,
+    share_a_folder: bool,
+    problems: &mut Problems,
+) -> Vec<ConfiguredOutput<'a>> {
+    let mut outputs: Vec<ConfiguredOutput<'a>> = Vec::new();
+    for Conversion { output: name, .. } in &config.conversions {
+        let path = normalized(&dir.join(&**name));
+        if outputs.iter().any(|known| known.path == path) {
+            continue;
+        }
+        let text = problems.ok(read_replaceable(&path, name.place)).flatten();
+        let namesake = outputs
+            .iter()
+            .find(|known| known.path.file_name() == path.file_name());
+        if let Some(other) = namesake.filter(|_| share_a_folder) {
+            let message = "two outputs have this file name, and go to one folder";
+            let problem = Problem::at(name.place, message)
+                .see(other.name.place, "the other one")
+                .help("rename one of them");
+            problems.push(problem);
+        }
+        outputs.push(ConfiguredOutput { name, path, text });
+    }
+    outputs
+}
+
+/// What an output holds now, if it exists. A file of the user's is refused.
+fn read_replaceable(path: &Path, place: Place) -> Result<Option<String>, Box<Problem>> {
+    let file = shown(path);
+    let problem = match read_text(path) {
+        Ok(text) if is_generated(&text) || text.trim().is_empty() => return Ok(Some(text)),
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+        Ok(_) => Problem::at(
+            place,
+            format!("{file} exists, and gen-cli did not write it"),
+        )
+        .help("choose another `output`, or delete the file"),
+        Err(error) => Problem::at(place, format!("cannot use {file} as the output: {error}"))
+            .help("choose another `output`"),
+    };
+    Err(problem.into())
+}
+
+/// The library and the binaries of the package in `dir`.
+fn crates_in(workspace: &Workspace, dir: &Path, problems: &mut Problems) -> Vec<CrateId> {
+    let crates: Vec<CrateId> = (0..workspace.crates.len())
+        .filter(|&id| is_same_dir(&workspace.crates[id].dir, dir))
+        .collect();
+    if crates.is_empty() {
+        let message = format!(
+            "{} has no library or binary to receive the conversions",
+            shown(dir)
+        );
+        let help =
+            format!("put {CONFIG_NAME} beside the Cargo.toml of a crate, not of a workspace");
+        problems.push(Problem::new(message).help(help));
+    }
+    crates
 }
 
 fn is_same_dir(one: &Path, other: &Path) -> bool {

@@ -47,7 +47,8 @@ impl Error {
     pub(crate) fn gather<T>(
         results: impl IntoIterator<Item = Result<T, Self>>,
     ) -> Result<Vec<T>, Self> {
-        let (mut values, mut reports) = (Vec::new(), Vec::new());
+        let mut values = Vec::new();
+        let mut reports = Vec::new();
         for result in results {
             match result {
                 Ok(value) => values.push(value),
@@ -95,17 +96,31 @@ pub fn byte_range(place: Place) -> Range<usize> {
     }
 }
 
+/// A place to underline.
+struct Mark<'a> {
+    place: Place,
+    kind: AnnotationKind,
+    label: Option<&'a str>,
+}
+
 fn render(problem: &Problem, sources: &Sources) -> String {
-    let primary = problem
-        .place
-        .map(|place| (place, AnnotationKind::Primary, None));
-    let related = problem
-        .related
-        .iter()
-        .map(|(place, label)| (*place, AnnotationKind::Context, Some(label.as_str())));
-    let marks: Vec<Mark<'_>> = primary.into_iter().chain(related).collect();
+    let mut marks = Vec::new();
+    if let Some(place) = problem.place {
+        marks.push(Mark {
+            place,
+            kind: AnnotationKind::Primary,
+            label: None,
+        });
+    }
+    for (place, label) in &problem.related {
+        marks.push(Mark {
+            place: *place,
+            kind: AnnotationKind::Context,
+            label: Some(label),
+        });
+    }
     let snippets = marks
-        .chunk_by(|one, next| one.0.file == next.0.file)
+        .chunk_by(|one, next| one.place.file == next.place.file)
         .filter_map(|marks| snippet(marks, sources));
     let help = problem
         .help
@@ -118,34 +133,33 @@ fn render(problem: &Problem, sources: &Sources) -> String {
     Renderer::styled().render(&[group])
 }
 
-type Mark<'a> = (Place, AnnotationKind, Option<&'a str>);
-
 /// The marked lines of one file. The renderer would index the whole file for every problem.
 fn snippet<'a>(marks: &[Mark<'a>], sources: &'a Sources) -> Option<Snippet<'a, Annotation<'a>>> {
-    let source = sources.0.get(marks.first()?.0.file)?;
+    let source = sources.0.get(marks.first()?.place.file)?;
     let text = source.text.as_str();
-    let within = |place: Place| {
-        let range = byte_range(place);
-        text.floor_char_boundary(range.start)..text.ceil_char_boundary(range.end.max(range.start))
-    };
-    let first = marks.iter().map(|mark| within(mark.0).start).min()?;
-    let last = marks.iter().map(|mark| within(mark.0).end).max()?;
+    let ranges: Vec<Range<usize>> = marks
+        .iter()
+        .map(|mark| range_in(text, mark.place))
+        .collect();
+    let first = ranges.iter().map(|range| range.start).min()?;
+    let last = ranges.iter().map(|range| range.end).max()?;
     let start = text[..first].rfind('\n').map_or(0, |newline| newline + 1);
     let end = text[last..]
         .find('\n')
         .map_or(text.len(), |newline| last + newline + 1);
-    let annotations = marks.iter().map(|&(place, kind, label)| {
-        let range = within(place);
-        kind.span(range.start - start..range.end - start)
-            .label(label)
+    let annotations = marks.iter().zip(ranges).map(|(mark, range)| {
+        let in_snippet = range.start - start..range.end - start;
+        mark.kind.span(in_snippet).label(mark.label)
     });
     let line = text[..start].matches('\n').count() + 1;
-    Some(
-        Snippet::source(&text[start..end])
-            .line_start(line)
-            .path(shown(&source.path))
-            .annotations(annotations),
-    )
+    let snippet = Snippet::source(&text[start..end]).line_start(line);
+    Some(snippet.path(shown(&source.path)).annotations(annotations))
+}
+
+/// The place as a range that slices `text` between characters.
+fn range_in(text: &str, place: Place) -> Range<usize> {
+    let range = byte_range(place);
+    text.floor_char_boundary(range.start)..text.ceil_char_boundary(range.end.max(range.start))
 }
 
 /// Users' text must not reach the terminal as control codes.

@@ -1,3 +1,5 @@
+//! The rules about absent values.
+
 use crate::Error;
 
 /// The rules `omit_empty` and `required`, as generated code applies them to an `Option`.

@@ -17,7 +17,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque, btree_map
 use std::fmt::Debug;
 use std::hash::{BuildHasher, Hash};
 
-use crate::probe::Holder;
+use crate::holder::Holder;
 use crate::{Absence, Error};
 
 /// Converts the value, if there is one.

@@ -1,3 +1,5 @@
+//! The error of a conversion, and its path.
+
 use std::fmt::{self, Debug, Display, Formatter};
 
 /// Why a value did not convert, and where it is in the source.
@@ -38,12 +40,12 @@ impl Error {
         }))
     }
 
-    /// Places the error inside a field, or inside a dotted path of fields.
+    /// Places the error inside a field, or inside a dotted path of fields. An empty path adds nothing.
     #[cold]
     #[must_use]
     pub fn at_field(mut self, path: &'static str) -> Self {
-        let fields = path.rsplit('.').map(Segment::Field);
-        self.0.innermost_first.extend(fields);
+        let fields = path.rsplit('.').filter(|name| !name.is_empty());
+        self.0.innermost_first.extend(fields.map(Segment::Field));
         self
     }
 

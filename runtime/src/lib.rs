@@ -32,6 +32,7 @@ mod absence;
 pub mod adapt;
 pub mod each;
 mod error;
+mod holder;
 #[doc(hidden)]
 pub mod probe;
 mod traits;

@@ -1,3 +1,5 @@
+//! The traits that conversions implement, and the functions that call them.
+
 use crate::Error;
 
 /// A conversion from `Source`, with context from a `Scope`.

@@ -1,292 +1,284 @@
-//! Walks the own record, opening the structs that moves pass through, and gives each field its
-//! path in the peer.
+//! Walks the own record, opens the structs that moves pass through, and gives each field its path
+//! in the peer.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Bound;
 
-use super::{NodeId, ROOT, Records, Role, Sight, Tree};
-use crate::model::Record;
+use super::input::{Records, TypeLookup};
+use super::tree::{NodeId, ROOT, Role, Tree};
+use crate::merge::FieldRules;
 use crate::problem::{Problem, Problems};
-use crate::rules::settings::{Fill, Settings};
 use crate::rules::{Key, Rule};
 use crate::side::Side;
 use crate::syntax::{FieldPath, Place, Placed};
 
-pub struct Walked {
-    pub tree: Tree,
-    pub feeds: Vec<Feed>,
-    pub opt_outs: Vec<Anchored>,
-    /// Whether a struct could not be opened, so that some feeds are unknown.
-    pub incomplete: bool,
-}
-
-/// An own field that is to be converted.
-pub struct Feed {
-    pub node: NodeId,
-    pub target: Placed<FieldPath>,
-    /// The depth of the struct whose rule, or lack of one, chose the target.
-    pub depth: usize,
-    pub settings: Settings,
-    pub inherited: Option<Placed<Fill>>,
-}
-
-/// A rule of the record or of an opened struct, with its path made absolute.
-pub struct Anchored {
-    pub rule: Rule,
-    pub path: FieldPath,
-    pub depth: usize,
-}
-
-/// Opening an own struct can open a peer's, and that another own struct, so this walks until no
-/// more open. Most records need one walk.
-pub fn walk(
-    records: &Records<'_>,
-    rules: &[Rule],
-    sight: &mut dyn Sight,
-    problems: &mut Problems,
-) -> Walked {
-    let subject = records.subject;
-    let mut peer_opened = BTreeMap::new();
-    loop {
-        let tree = Tree::new(&subject.types.own, subject.own.name.place, records.own);
-        let mut walker = Walker {
-            records,
-            sight,
-            peer_opened: &peer_opened,
-            problems: Problems::default(),
-            rules: Vec::new(),
-            bases: Vec::new(),
-            walked: Walked {
-                tree,
-                feeds: Vec::new(),
-                opt_outs: Vec::new(),
-                incomplete: false,
-            },
-        };
-        walker.enter(ROOT, records.own, rules, &FieldPath::default(), None);
-        let Walker {
-            walked,
-            problems: mut found,
-            ..
-        } = walker;
-
-        let known = peer_opened.len();
-        let opt_outs = walked
-            .opt_outs
-            .iter()
-            .map(|opt_out| (&opt_out.path, opt_out.rule.at.place));
-        for (path, place) in walked
-            .feeds
-            .iter()
-            .map(|feed| (&*feed.target, feed.target.place))
-            .chain(opt_outs)
-        {
-            for length in 1..path.len() {
-                peer_opened
-                    .entry(FieldPath::from(&path[..length]))
-                    .or_insert(place);
-            }
-        }
-        if peer_opened.len() == known || walked.tree.nodes.len() > MAX_FIELDS {
-            problems.extend(found.take());
-            return walked;
-        }
-    }
-}
-
 /// Rules on a recursive type can open it without end.
 const MAX_FIELDS: usize = 10_000;
 
-struct Walker<'a> {
-    records: &'a Records<'a>,
-    sight: &'a mut dyn Sight,
-    peer_opened: &'a BTreeMap<FieldPath, Place>,
-    problems: Problems,
-    /// The own-side rules of the structs being walked, outermost first.
-    rules: Vec<Anchored>,
-    /// The peer path of each struct being walked.
-    bases: Vec<FieldPath>,
-    walked: Walked,
+/// What the walk found.
+pub struct Walk {
+    pub tree: Tree,
+    /// The own fields that are to be converted.
+    pub converted: Vec<Destination>,
+    /// The own structs that were opened.
+    pub opened: Vec<Destination>,
+    pub peer_opt_outs: Vec<RuleInTree>,
+    pub matched_rules: Vec<usize>,
+    /// Whether a struct could not be opened, so that some destinations are unknown.
+    pub is_incomplete: bool,
 }
 
-impl Walker<'_> {
-    fn enter(
-        &mut self,
-        id: NodeId,
-        record: &Record,
-        rules: &[Rule],
-        base: &FieldPath,
-        fill: Option<&Placed<Fill>>,
-    ) {
-        let path = self.walked.tree.nodes[id].path.clone();
-        let (depth, outer_rules) = (path.len(), self.rules.len());
-        for rule in rules {
-            match rule.key.side() {
-                Side::Own => self.rules.push(Anchored {
-                    rule: rule.clone(),
-                    path: path.join(&rule.at),
-                    depth,
-                }),
-                Side::Peer => self.add_opt_out(Anchored {
-                    rule: rule.clone(),
-                    path: base.join(&rule.at),
-                    depth,
-                }),
+/// Where an own field goes in the peer.
+pub struct Destination {
+    pub field: NodeId,
+    pub path: Placed<FieldPath>,
+    /// The depth of the struct whose rule, or lack of one, chose the path.
+    pub depth: usize,
+}
+
+/// A rule of the record or of an opened struct.
+pub struct RuleInTree {
+    pub rule: Rule,
+    /// The path of its field from the root.
+    pub path: Placed<FieldPath>,
+    /// The depth of the struct that has the rule.
+    pub depth: usize,
+}
+
+impl Walk {
+    /// Every path of the peer that a field goes to or a rule opts out.
+    pub fn peer_paths(&self) -> impl Iterator<Item = &Placed<FieldPath>> {
+        let fed = self.converted.iter().map(|destination| &destination.path);
+        let opted_out = self.peer_opt_outs.iter().map(|opt_out| &opt_out.path);
+        fed.chain(opted_out)
+    }
+}
+
+/// A move into the peer's `template` opens the own `template` too, and that struct's rules may open
+/// more. So this walks again until nothing more opens. A record without moves needs one walk.
+pub fn walk(
+    records: &Records<'_>,
+    rules: &[Rule],
+    lookup: &mut dyn TypeLookup,
+    problems: &mut Problems,
+) -> Walk {
+    let mut opened_in_peer: HashMap<FieldPath, Place> = HashMap::new();
+    loop {
+        let mut walker = Walker::new(records, lookup, &opened_in_peer);
+        walker.walk_struct(ROOT, rules, &FieldPath::default());
+        let walk = walker.walk;
+        let mut found = walker.problems;
+
+        let known = opened_in_peer.len();
+        for path in walk.peer_paths() {
+            for length in 1..path.len() {
+                let parent = FieldPath::from(&path[..length]);
+                opened_in_peer.entry(parent).or_insert(path.place);
             }
         }
-        self.report_unknown_fields(&path, record);
-        self.bases.push(base.clone());
-        for child in self.walked.tree.children(id).to_vec() {
-            self.visit(child, base, fill);
+        if opened_in_peer.len() == known || walk.tree.ids().len() > MAX_FIELDS {
+            problems.extend(found.take());
+            return walk;
         }
-        self.bases.pop();
-        self.rules.truncate(outer_rules);
+    }
+}
+
+struct Walker<'a> {
+    records: &'a Records<'a>,
+    lookup: &'a mut dyn TypeLookup,
+    /// The peer's structs that the last walk passed through, and a rule that did so.
+    opened_in_peer: &'a HashMap<FieldPath, Place>,
+    /// The rules for each own path, those of outer structs first.
+    rules: BTreeMap<FieldPath, Vec<RuleInTree>>,
+    /// The peer's path for each struct that is being walked, by its depth.
+    peer_parents: Vec<FieldPath>,
+    problems: Problems,
+    walk: Walk,
+}
+
+impl<'a> Walker<'a> {
+    fn new(
+        records: &'a Records<'a>,
+        lookup: &'a mut dyn TypeLookup,
+        opened_in_peer: &'a HashMap<FieldPath, Place>,
+    ) -> Self {
+        let input = records.input;
+        Self {
+            records,
+            lookup,
+            opened_in_peer,
+            rules: BTreeMap::new(),
+            peer_parents: Vec::new(),
+            problems: Problems::default(),
+            walk: Walk {
+                tree: Tree::new(&input.types.own, input.own.name.place, records.own),
+                converted: Vec::new(),
+                opened: Vec::new(),
+                peer_opt_outs: Vec::new(),
+                matched_rules: Vec::new(),
+                is_incomplete: false,
+            },
+        }
     }
 
-    fn add_opt_out(&mut self, opt_out: Anchored) {
-        let exists = self
-            .sight
-            .peer_type(&self.records.prefix.peer.join(&opt_out.path))
-            .is_some();
-        if let Some(shared) = opt_out.rule.shared.filter(|_| exists) {
-            self.sight.matched(shared);
+    fn walk_struct(&mut self, id: NodeId, rules: &[Rule], peer_path: &FieldPath) {
+        let own_path = self.walk.tree[id].path.clone();
+        for rule in rules {
+            let parent = match rule.key.side() {
+                Side::Own => &own_path,
+                Side::Peer => peer_path,
+            };
+            self.add_rule(RuleInTree {
+                rule: rule.clone(),
+                path: rule.at.place.with(parent.join(&rule.at)),
+                depth: own_path.len(),
+            });
+        }
+        self.report_unknown_fields(id);
+        self.peer_parents.push(peer_path.clone());
+        for child in self.walk.tree.children(id) {
+            self.walk_field(child);
+        }
+        self.peer_parents.pop();
+    }
+
+    fn add_rule(&mut self, added: RuleInTree) {
+        if added.rule.key.side() == Side::Own {
+            let path = added.path.value.clone();
+            return self.rules.entry(path).or_default().push(added);
+        }
+        let full_path = self.records.full_path(Side::Peer, &added.path);
+        let exists = self.lookup.peer_type(&full_path).is_some();
+        if exists {
+            self.walk.matched_rules.extend(added.rule.shared);
         }
         // An opened struct's own peer may differ from what its parent pairs it with.
-        if exists || (opt_out.rule.shared.is_none() && opt_out.depth == 0) {
-            self.walked.opt_outs.push(opt_out);
+        let must_exist = added.rule.shared.is_none() && added.depth == 0;
+        if exists || must_exist {
+            self.walk.peer_opt_outs.push(added);
         }
     }
 
-    fn report_unknown_fields(&mut self, parent: &FieldPath, record: &Record) {
-        for Anchored { rule, path, .. } in self
-            .rules
-            .iter()
-            .filter(|anchored| anchored.rule.shared.is_none())
-        {
-            if let Some([name, ..]) = path.strip_prefix(&**parent)
-                && record.field(name).is_none()
-            {
-                let (owner, shown) = (
-                    &self.records.subject.names.own,
-                    self.records.shown(Side::Own, path),
-                );
-                let problem =
-                    Problem::at(rule.at.place, format!("`{owner}` has no field `{shown}`"));
+    /// The rules for the fields inside `parent`, at any depth.
+    fn rules_below(&self, parent: &FieldPath) -> impl Iterator<Item = &RuleInTree> {
+        self.rules
+            .range::<FieldPath, _>((Bound::Excluded(parent), Bound::Unbounded))
+            .take_while(|(path, _)| path.starts_with(parent))
+            .flat_map(|(_, rules)| rules)
+    }
+
+    fn report_unknown_fields(&mut self, id: NodeId) {
+        let tree = &self.walk.tree;
+        let parent = &tree[id].path;
+        let mut found = Vec::new();
+        for RuleInTree { rule, path, .. } in self.rules_below(parent) {
+            let name = &path[parent.len()];
+            if rule.shared.is_none() && tree.find(&parent.child(name)).is_none() {
+                let names = tree.children(id).map(|child| tree[child].path.name());
+                let problem = self.records.no_such_field(Side::Own, path);
+                found.push(problem.did_you_mean(name, names));
+            }
+        }
+        self.problems.extend(found);
+    }
+
+    fn walk_field(&mut self, id: NodeId) {
+        self.walk.tree[id].rules = self.merge_rules(id);
+        let destination = self.destination(id);
+        let node = &self.walk.tree[id];
+        let is_opted_out = node.rules.has(&Key::Skip) || node.rules.has(&Key::ByHook);
+
+        let rule_inside = self.rules_below(&node.path).next();
+        let mut opened_by = rule_inside.map(|inside| inside.path.place);
+        if opened_by.is_none() && !is_opted_out {
+            opened_by = self.opened_in_peer.get(&destination.path).copied();
+        }
+        if let Some(cause) = opened_by {
+            if let Err(problem) = self.open(destination) {
+                self.problems.push(problem.see(cause, "this rule opens it"));
+                self.walk.tree[id].role = Role::Faulty;
+                self.walk.is_incomplete = true;
+            }
+        } else if is_opted_out {
+            self.walk.tree[id].role = Role::OptedOut;
+        } else {
+            self.walk.converted.push(destination);
+        }
+    }
+
+    fn merge_rules(&mut self, id: NodeId) -> FieldRules {
+        let mut merged = FieldRules::default();
+        let rules = self.rules.get(&self.walk.tree[id].path);
+        for RuleInTree { rule, depth, .. } in rules.into_iter().flatten() {
+            self.walk.matched_rules.extend(rule.shared);
+            merged.add(rule, *depth, &mut self.problems);
+        }
+        for key in merged.keys() {
+            if let Key::Fallback(_) = **key {
+                let problem = Problem::at(key.place, "`fallback` is for variants");
                 self.problems
-                    .push(problem.did_you_mean(name, record.names()));
+                    .push(problem.help("on a field, use `default`"));
             }
+        }
+        merged
+    }
+
+    /// A `rename` starts from the struct that has the rule. Without one, a field keeps its name.
+    fn destination(&self, id: NodeId) -> Destination {
+        let node = &self.walk.tree[id];
+        if let Some((to, rename)) = node.rules.rename() {
+            let path = self.peer_parents[rename.depth].join(to);
+            return Destination {
+                field: id,
+                path: rename.key.place.with(path),
+                depth: rename.depth,
+            };
+        }
+        let depth = node.path.len() - 1;
+        let name = &node.field.name;
+        Destination {
+            field: id,
+            path: name.place.with(self.peer_parents[depth].child(name)),
+            depth,
         }
     }
 
-    fn visit(&mut self, id: NodeId, base: &FieldPath, inherited: Option<&Placed<Fill>>) {
-        let node = &self.walked.tree.nodes[id];
-        let here = self
-            .rules
-            .iter()
-            .filter(|anchored| anchored.path == node.path);
-        here.clone()
-            .filter_map(|anchored| anchored.rule.shared)
-            .for_each(|shared| self.sight.matched(shared));
-        let settings = Settings::merge(
-            here.map(|anchored| (&anchored.rule, anchored.depth)),
-            &mut self.problems,
-        );
-        if let Some(key) = settings
-            .keys()
-            .find(|key| matches!(***key, Key::Fallback(_)))
-        {
-            self.problems.push(
-                Problem::at(key.place, "`fallback` is for variants")
-                    .help("on a field, use `default`"),
-            );
-        }
-
-        let (target, depth) = match settings.rename() {
-            Some((to, rule)) => (
-                rule.key.place.with(self.bases[rule.depth].join(to)),
-                rule.depth,
-            ),
-            None => (
-                node.field.name.place.with(base.child(&node.field.name)),
-                node.path.len() - 1,
-            ),
-        };
-        let by_hook = settings.has(&Key::ByHook);
-        let skipped = by_hook || settings.has(&Key::Skip);
-        let below = self
-            .rules
-            .iter()
-            .find(|rule| rule.path.len() > node.path.len() && rule.path.starts_with(&node.path));
-        let moved_into = self.peer_opened.get(&target).copied().filter(|_| !skipped);
-        let inherited = inherited.cloned();
-        match below.map(|anchored| anchored.rule.at.place).or(moved_into) {
-            Some(cause) => {
-                if let Err(problem) = self.open(id, &target, &settings, inherited) {
-                    self.problems.push(problem.see(cause, "this rule opens it"));
-                    self.walked.incomplete = true;
-                }
-            }
-            None if skipped => {
-                self.walked.tree.nodes[id].role = Role::Skipped {
-                    value: settings.value(),
-                    by_hook,
-                }
-            }
-            None => self.walked.feeds.push(Feed {
-                node: id,
-                target,
-                depth,
-                settings,
-                inherited,
-            }),
-        }
-    }
-
-    fn open(
-        &mut self,
-        id: NodeId,
-        target: &FieldPath,
-        settings: &Settings,
-        inherited: Option<Placed<Fill>>,
-    ) -> Result<(), Box<Problem>> {
-        let node = &self.walked.tree.nodes[id];
-        let path = self.records.rule_path(&node.path);
-        let needs_whole_value = |key: &&Placed<Key>| {
-            !matches!(
-                ***key,
-                Key::Rename(_) | Key::Default(None) | Key::Required | Key::OmitEmpty
-            )
-        };
-        if let Some(key) = settings.keys().find(needs_whole_value) {
+    fn open(&mut self, destination: Destination) -> Result<(), Box<Problem>> {
+        let id = destination.field;
+        let node = &self.walk.tree[id];
+        let path = self.records.full_path(Side::Own, &node.path);
+        if let Some(key) = node.rules.keys().find(|key| needs_whole_value(key)) {
             let message = format!(
                 "this `{}` cannot apply to `{path}`, because a move opens that struct",
                 key.name()
             );
-            return Err(Problem::at(key.place, message)
-                .help("put the rule on the struct's fields")
-                .into());
+            let problem = Problem::at(key.place, message);
+            return Err(problem.help("put the rule on the struct's fields").into());
         }
-        if node.path.len().max(target.len()) >= FieldPath::MAX_DEPTH
-            || self.walked.tree.nodes.len() > MAX_FIELDS
-        {
+        let depth = node.path.len().max(destination.path.len());
+        if depth >= FieldPath::MAX_DEPTH || self.walk.tree.ids().len() > MAX_FIELDS {
+            let input = self.records.input;
             let message = format!(
                 "the moves of `{}` open structs without end",
-                self.records.subject.names.own
+                input.names.own
             );
-            let problem = Problem::at(self.records.subject.own.name.place, message);
-            return Err(problem
-                .help("a move cannot pass through a recursive field; write a hook")
-                .into());
+            let help = "a move cannot pass through a recursive field; write a hook";
+            return Err(Problem::at(input.own.name.place, message).help(help).into());
         }
-        let peer = self.sight.peer_type(&self.records.prefix.peer.join(target));
-        let opening = self.sight.open_own(&path, &node.field, peer.as_ref())?;
-        self.walked.tree.open(id, &opening.ty, &opening.record);
-        self.enter(
-            id,
-            &opening.record,
-            &opening.rules,
-            target,
-            settings.fill().or(inherited).as_ref(),
-        );
+        let peer_path = self.records.full_path(Side::Peer, &destination.path);
+        let peer = self.lookup.peer_type(&peer_path);
+        let opening = self.lookup.open_own(&path, &node.field, peer.as_ref())?;
+        self.walk.tree.open(id, &opening.ty, &opening.record);
+        self.walk_struct(id, &opening.rules, &destination.path);
+        self.walk.opened.push(destination);
         Ok(())
     }
+}
+
+/// Whether the key makes no sense on a struct that is converted field by field.
+fn needs_whole_value(key: &Key) -> bool {
+    !matches!(
+        key,
+        Key::Rename(_) | Key::Default(None) | Key::Required | Key::OmitEmpty
+    )
 }

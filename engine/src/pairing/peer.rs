@@ -1,289 +1,209 @@
-//! Follows each own field to the peer's, and reports what is left over on either side.
+//! Follows each own field's path into the peer, opens the structs on the way, and links the two ends.
 
-use super::own::{Anchored, Feed, Walked};
-use super::{Link, Node, NodeId, Pairing, ROOT, Records, Role, Sight, Tree};
+use std::collections::HashSet;
+
+use super::input::{Records, TypeLookup};
+use super::own::{Destination, RuleInTree, Walk};
+use super::tree::{LinkId, NodeId, ROOT, Role, Tree};
+use super::types::Arm;
 use crate::model::Record;
-use crate::problem::{Gap, Problem, Problems};
+use crate::problem::{Problem, Problems};
 use crate::rules::Key;
-use crate::rules::settings::Settings;
 use crate::side::{Pair, Side};
 use crate::syntax::{FieldPath, Placed, nearest};
 
 pub fn connect(
     records: &Records<'_>,
-    walked: Walked,
-    sight: &mut dyn Sight,
+    walk: Walk,
+    lookup: &mut dyn TypeLookup,
     problems: &mut Problems,
-) -> Pairing {
-    let Walked {
-        tree,
-        feeds,
-        opt_outs,
-        incomplete,
-    } = walked;
-    let opted_out = opt_outs
-        .iter()
-        .map(|opt_out| opt_out.rule.at.place.with(opt_out.path.clone()));
-    let wanted: Vec<Placed<FieldPath>> = feeds
-        .iter()
-        .map(|feed| feed.target.clone())
-        .chain(opted_out)
-        .collect();
-    let subject = records.subject;
-    let record = records
-        .peer
-        .cloned()
-        .unwrap_or_else(|| Record::trusted(&wanted, &FieldPath::default()));
-    let place = sight.peer().unwrap_or(subject.own).name.place;
-    let trees = Pair {
-        own: tree,
-        peer: Tree::new(&subject.types.peer, place, &record),
+) -> Arm {
+    let input = records.input;
+    let wanted: Vec<Placed<FieldPath>> = walk.peer_paths().cloned().collect();
+    let place = input.peer.unwrap_or(input.own).name.place;
+    let peer = if let Some(record) = records.peer {
+        Tree::new(&input.types.peer, place, record)
+    } else {
+        let assumed = Record::assumed(&wanted, &FieldPath::default());
+        Tree::new(&input.types.peer, place, &assumed)
     };
     let mut connector = Connector {
         records,
-        sight,
+        lookup,
         problems,
         wanted,
-        pairing: Pairing {
-            trees,
+        arm: Arm {
+            variants: records.variants.clone(),
+            trees: Pair {
+                own: walk.tree,
+                peer,
+            },
             links: Vec::new(),
+            counterparts: Vec::new(),
         },
-        origins: Vec::new(),
-        explained: Vec::new(),
+        destinations: Vec::new(),
+        reported: HashSet::new(),
     };
-    let strays: Vec<NodeId> = feeds
-        .into_iter()
-        .filter_map(|feed| connector.link(feed))
-        .collect();
-    for opt_out in &opt_outs {
-        connector.opt_out(opt_out, &opt_outs);
+    for destination in walk.converted {
+        connector.link(destination);
     }
-    for stray in strays {
-        connector.report_open(Side::Own, stray);
+    for opt_out in &walk.peer_opt_outs {
+        connector.opt_out(opt_out);
     }
-    for id in 0..connector.pairing.trees.peer.nodes.len() {
-        if !incomplete && connector.is_open(id) {
-            connector.report_open(Side::Peer, id);
+
+    let mut arm = connector.arm;
+    for id in arm.trees.peer.ids() {
+        let role = &mut arm.trees.peer[id].role;
+        if matches!(role, Role::Open) && (walk.is_incomplete || connector.reported.contains(&id)) {
+            *role = Role::Faulty;
         }
     }
-    connector.pairing
+    for Destination { field, path, .. } in walk.opened {
+        if let Some(peer) = arm.trees.peer.find(&path) {
+            arm.counterparts.push(Pair { own: field, peer });
+        }
+    }
+    arm
 }
 
 struct Connector<'a> {
     records: &'a Records<'a>,
-    sight: &'a mut dyn Sight,
+    lookup: &'a mut dyn TypeLookup,
     problems: &'a mut Problems,
+    /// Every path that the own side expects the peer to have.
     wanted: Vec<Placed<FieldPath>>,
-    pairing: Pairing,
-    /// For each link, the depth and place of what chose its target.
-    origins: Vec<Placed<usize>>,
+    arm: Arm,
+    /// What made each link.
+    destinations: Vec<Destination>,
     /// The peer's fields that an error already accounts for.
-    explained: Vec<NodeId>,
+    reported: HashSet<NodeId>,
 }
 
-enum Miss {
-    /// This struct has no field of this name.
-    NoField(NodeId, String),
-    Reported,
+/// Why a path leads to no field of the peer.
+enum NotFound {
+    NoField { parent: NodeId, name: String },
+    AlreadyReported,
 }
 
 impl Connector<'_> {
-    /// Links a feed to its target. Returns the field if it has no rule and no peer.
-    fn link(&mut self, feed: Feed) -> Option<NodeId> {
-        let end = match self.locate(&feed.target) {
-            Ok(end) => end,
-            Err(Miss::NoField(..)) if feed.settings.rename().is_none() => return Some(feed.node),
-            Err(miss) => {
-                self.report_miss(&feed.target, miss);
-                return None;
+    fn link(&mut self, destination: Destination) {
+        let own = destination.field;
+        let is_renamed = self.arm.trees.own[own].rules.rename().is_some();
+        let peer = match self.find_and_open(&destination.path) {
+            Ok(peer) => peer,
+            Err(NotFound::NoField { .. }) if !is_renamed => return,
+            Err(why) => {
+                self.arm.trees.own[own].role = Role::Faulty;
+                return self.report_not_found(&destination.path, why);
             }
         };
-        if let Role::Linked(first) = self.pairing.trees.peer.nodes[end].role {
-            let first_field = &self
-                .pairing
-                .node(&self.pairing.links[first], Side::Own)
-                .path;
-            let second_field = &self.pairing.trees.own.nodes[feed.node].path;
-            let message = format!(
-                "`{first_field}` and `{second_field}` both feed the peer's `{}`",
-                *feed.target
-            );
-            let problem = Problem::at(feed.target.place, message)
-                .see(self.origins[first].place, "the other one");
-            self.problems
-                .push(problem.help("give one of them `rename` or `skip`"));
-            return None;
+        if let Role::Linked(first) = self.arm.trees.peer[peer].role {
+            self.arm.trees.own[own].role = Role::Faulty;
+            return self.report_fed_twice(first, &destination);
         }
-        let ends = Pair {
-            own: feed.node,
-            peer: end,
-        };
-        for side in Side::BOTH {
-            self.pairing.trees[side].nodes[ends[side]].role =
-                Role::Linked(self.pairing.links.len());
-        }
-        self.origins.push(feed.target.place.with(feed.depth));
-        self.pairing.links.push(Link {
-            ends,
-            settings: feed.settings,
-            inherited: feed.inherited,
-        });
-        None
+        let link = self.arm.links.len();
+        self.arm.trees.own[own].role = Role::Linked(link);
+        self.arm.trees.peer[peer].role = Role::Linked(link);
+        self.arm.links.push(Pair { own, peer });
+        self.destinations.push(destination);
     }
 
-    fn opt_out(&mut self, opt_out: &Anchored, all: &[Anchored]) {
-        let path = opt_out.rule.at.place.with(opt_out.path.clone());
-        let id = match self.locate(&path) {
+    fn opt_out(&mut self, opt_out: &RuleInTree) {
+        let id = match self.find_and_open(&opt_out.path) {
             Ok(id) => id,
-            Err(miss) => return self.report_miss(&path, miss),
+            Err(why) => return self.report_not_found(&opt_out.path, why),
         };
-        if let Some(&link) = self.pairing.trees.peer.links_below(id).first() {
+        if let Some(&link) = self.arm.trees.peer.links_below(id).first() {
             // A parent that feeds the field overrides the opened struct that opts it out.
-            if *self.origins[link] >= opt_out.depth {
-                let own = &self.pairing.node(&self.pairing.links[link], Side::Own).path;
-                let message = format!("the peer's `{}` is opted out, but `{own}` feeds it", *path);
-                let problem =
-                    Problem::at(path.place, message).see(self.origins[link].place, "fed from here");
-                self.problems.push(problem.paste(
-                    "to leave it out on both sides, add",
-                    &self.records.rule_path(own),
-                    Key::Skip,
-                ));
+            if self.destinations[link].depth >= opt_out.depth {
+                self.report_fed_and_opted_out(link, &opt_out.path);
             }
             return;
         }
-        let here = all.iter().filter(|other| other.path == opt_out.path);
-        let settings = Settings::merge(here.map(|other| (&other.rule, other.depth)), self.problems);
-        let by_hook = settings.has(&Key::ByHookPeer);
-        let node = &mut self.pairing.trees.peer.nodes[id];
-        if matches!(node.role, Role::Unsettled) {
-            node.role = Role::Skipped {
-                value: settings.value(),
-                by_hook,
-            };
+        let node = &mut self.arm.trees.peer[id];
+        node.rules.add(&opt_out.rule, opt_out.depth, self.problems);
+        if matches!(node.role, Role::Open) {
+            node.role = Role::OptedOut;
         }
     }
 
-    /// Finds the peer's field, and opens the structs on the way.
-    fn locate(&mut self, path: &Placed<FieldPath>) -> Result<NodeId, Miss> {
+    fn find_and_open(&mut self, path: &Placed<FieldPath>) -> Result<NodeId, NotFound> {
         let mut id = ROOT;
         for name in path.iter() {
-            let tree = &mut self.pairing.trees.peer;
-            let node = &tree.nodes[id];
-            if !matches!(node.role, Role::Opened { .. }) {
-                if self.explained.contains(&id) {
-                    return Err(Miss::Reported);
-                }
-                let at = self.records.prefix.peer.join(&node.path);
-                match self.sight.open_peer(
-                    &at,
-                    &node.field,
-                    Record::trusted(&self.wanted, &node.path),
-                ) {
-                    Ok(opening) => tree.open(id, &opening.ty, &opening.record),
-                    Err(problem) => {
-                        self.problems.push(Problem {
-                            place: Some(path.place),
-                            ..*problem
-                        });
-                        self.explained.push(id);
-                        return Err(Miss::Reported);
-                    }
-                }
+            if self.arm.trees.peer.opened(id).is_none() {
+                self.open(id, path)?;
             }
-            let child = tree
-                .children(id)
-                .iter()
-                .find(|&&child| *tree.nodes[child].field.name == *name);
-            id = *child.ok_or_else(|| Miss::NoField(id, name.clone()))?;
+            let tree = &self.arm.trees.peer;
+            let Some(child) = tree.find(&tree[id].path.child(name)) else {
+                return Err(NotFound::NoField {
+                    parent: id,
+                    name: name.clone(),
+                });
+            };
+            id = child;
         }
         Ok(id)
     }
 
-    fn report_miss(&mut self, path: &Placed<FieldPath>, miss: Miss) {
-        let Miss::NoField(parent, name) = miss else {
-            return;
-        };
-        let (owner, shown) = (
-            &self.records.subject.names.peer,
-            self.records.shown(Side::Peer, path),
-        );
-        let mut problem = Problem::at(path.place, format!("`{owner}` has no field `{shown}`"));
-        let tree = &self.pairing.trees.peer;
-        let name_of = |id: NodeId| tree.nodes[id].field.name.as_str();
-        if let Some(near) = nearest(&name, tree.children(parent).iter().map(|&id| name_of(id))) {
-            problem = problem.help(format!("did you mean `{near}`?"));
-            self.explained.extend(
-                tree.children(parent)
-                    .iter()
-                    .filter(|&&id| name_of(id) == near),
-            );
+    fn open(&mut self, id: NodeId, cause: &Placed<FieldPath>) -> Result<(), NotFound> {
+        if self.reported.contains(&id) {
+            return Err(NotFound::AlreadyReported);
         }
-        self.problems.push(problem);
-    }
-
-    fn is_open(&self, id: NodeId) -> bool {
-        matches!(self.pairing.trees.peer.nodes[id].role, Role::Unsettled)
-            && !self.explained.contains(&id)
-    }
-
-    fn report_open(&mut self, side: Side, id: NodeId) {
-        let (records, names) = (self.records, &self.records.subject.names);
-        let node = &self.pairing.trees[side].nodes[id];
-        if node.parent == ROOT && records.subject.list_key == Some((side, &node.field.name)) {
-            self.pairing.trees[side].nodes[id].role = Role::Skipped {
-                value: None,
-                by_hook: true,
-            };
-            return;
-        }
-        let (shown, at) = (
-            records.shown(side, &node.path),
-            records.rule_path(&node.path),
-        );
-        let message = format!(
-            "field `{shown}` of `{}` has no peer in `{}`",
-            names[side],
-            names[side.other()]
-        );
-        let mut problem = Problem::at(node.field.name.place, message).gap(Gap::Field(
-            side,
-            at.clone(),
-            node.field.ty.clone(),
-        ));
-        problem = match side {
-            Side::Own => match self.likely_peer(&node.field.name) {
-                Some(near) => {
-                    self.explained.push(near);
-                    let Node { path, field, .. } = &self.pairing.trees.peer.nodes[near];
-                    problem
-                        .see(field.name.place, "this has no peer either")
-                        .gap(Gap::Field(
-                            Side::Peer,
-                            records.rule_path(path),
-                            field.ty.clone(),
-                        ))
-                        .paste(
-                            format!("did you mean `{path}`? Then add"),
-                            &at,
-                            Key::Rename(path.clone()),
-                        )
-                }
-                None => problem.help("if it was renamed or moved, give it `rename`"),
+        let node = &self.arm.trees.peer[id];
+        let path = self.records.full_path(Side::Peer, &node.path);
+        let wanted = Record::assumed(&self.wanted, &node.path);
+        match self.lookup.open_peer(&path, &node.field, wanted) {
+            Ok(opening) => {
+                self.arm.trees.peer.open(id, &opening.ty, &opening.record);
+                Ok(())
             }
-            .paste("to leave it out, add", &at, Key::Skip),
-            Side::Peer => problem
-                .help("if it was renamed or moved, give the own field `rename`")
-                .paste("to leave it at its default, add", &at, Key::SkipPeer(None))
-                .help("if a hook sets it, list it in `by_hook_peer`"),
+            Err(mut problem) => {
+                problem.place = Some(cause.place);
+                self.problems.push(*problem);
+                self.reported.insert(id);
+                Err(NotFound::AlreadyReported)
+            }
+        }
+    }
+
+    fn report_not_found(&mut self, path: &Placed<FieldPath>, why: NotFound) {
+        let NotFound::NoField { parent, name } = why else {
+            return;
         };
+        let mut problem = self.records.no_such_field(Side::Peer, path);
+        let tree = &self.arm.trees.peer;
+        let names = tree.children(parent).map(|id| tree[id].path.name());
+        if let Some(near) = nearest(&name, names) {
+            problem = problem.help(format!("did you mean `{near}`?"));
+            self.reported
+                .extend(tree.find(&tree[parent].path.child(near)));
+        }
         self.problems.push(problem);
     }
 
-    fn likely_peer(&self, name: &str) -> Option<NodeId> {
-        let nodes = &self.pairing.trees.peer.nodes;
-        let mut open = (0..nodes.len()).filter(|&id| self.is_open(id));
-        let near = nearest(name, open.clone().map(|id| nodes[id].path.name()))?;
-        open.find(|&id| nodes[id].path.name() == near)
+    fn report_fed_twice(&mut self, first: LinkId, second: &Destination) {
+        let message = format!(
+            "`{}` and `{}` both feed the peer's `{}`",
+            self.arm.end(first, Side::Own).path,
+            self.arm.trees.own[second.field].path,
+            *second.path
+        );
+        let problem = Problem::at(second.path.place, message)
+            .see(self.destinations[first].path.place, "the other one")
+            .help("give one of them `rename` or `skip`");
+        self.problems.push(problem);
+    }
+
+    fn report_fed_and_opted_out(&mut self, link: LinkId, opted_out: &Placed<FieldPath>) {
+        let own = &self.arm.end(link, Side::Own).path;
+        let message = format!(
+            "the peer's `{}` is opted out, but `{own}` feeds it",
+            **opted_out
+        );
+        let at = self.arm.rule_path(own);
+        let problem = Problem::at(opted_out.place, message)
+            .see(self.destinations[link].path.place, "fed from here")
+            .paste("to leave it out on both sides, add", &at, Key::Skip);
+        self.problems.push(problem);
     }
 }

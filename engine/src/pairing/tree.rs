@@ -1,209 +1,175 @@
-//! The fields of two records, with the structs that moves open, and the links between them.
+//! One side's fields, with those of the structs that moves open.
 
+use std::collections::HashMap;
+use std::ops::{Index, IndexMut, Range};
+
+use crate::merge::FieldRules;
 use crate::model::{Field, Record, Style, Ty};
-use crate::rules::Key;
-use crate::rules::settings::{Fill, Settings};
-use crate::side::{Direction, Pair, Side};
-use crate::syntax::{Code, FieldPath, Place, Placed};
+use crate::syntax::{FieldPath, Place};
 
+/// The position of a field in its [`Tree`].
 pub type NodeId = usize;
 
-/// The record itself.
+/// The position of a link in its arm.
+pub type LinkId = usize;
+
+/// The struct or the variant itself.
 pub const ROOT: NodeId = 0;
-
-#[derive(Debug)]
-pub struct Pairing {
-    pub trees: Pair<Tree>,
-    pub links: Vec<Link>,
-}
-
-/// Two fields that feed each other.
-#[derive(Debug)]
-pub struct Link {
-    pub ends: Pair<NodeId>,
-    pub settings: Settings,
-    /// The absence rule of the nearest opened own struct that has one.
-    pub inherited: Option<Placed<Fill>>,
-}
 
 /// One side's fields. A parent comes before its children.
 #[derive(Debug)]
 pub struct Tree {
-    pub nodes: Vec<Node>,
+    nodes: Vec<Node>,
+    by_path: HashMap<FieldPath, NodeId>,
 }
 
+/// A field in a [`Tree`].
 #[derive(Debug)]
 pub struct Node {
+    /// The struct that holds it.
     pub parent: NodeId,
+    /// Its path from the root.
     pub path: FieldPath,
+    /// Its declaration.
     pub field: Field,
+    /// The rules that name it.
+    pub rules: FieldRules,
+    /// What becomes of it.
     pub role: Role,
 }
 
+/// What becomes of a field.
 #[derive(Debug)]
 pub enum Role {
-    /// Converted, by the link of this index.
-    Linked(usize),
-    /// Opted out, and given `value` or its `Default`.
-    Skipped {
-        value: Option<Placed<Code>>,
-        by_hook: bool,
-    },
-    Opened {
-        ty: Ty,
-        style: Style,
-        sealed: bool,
-        children: Vec<NodeId>,
-    },
-    /// Neither converted nor opted out, which is an error.
-    Unsettled,
+    /// It feeds a field of the other side, and that field feeds it.
+    Linked(LinkId),
+    /// It is not read, and gets its rule's value or its `Default`.
+    OptedOut,
+    /// It holds a struct whose fields are converted one by one.
+    Opened(OpenedStruct),
+    /// It has neither a peer nor a rule.
+    Open,
+    /// A mistake in the rules, which is reported, keeps it from having another role.
+    Faulty,
 }
 
-/// One reason why a source value is there whenever its target is built.
+/// The root, or a struct that a move passes through.
 #[derive(Debug)]
-pub struct Guarantee {
-    /// A struct around the target that must be optional.
-    pub optional_target: Option<NodeId>,
-    /// The source fields that must all be non-optional.
-    pub mandatory_sources: Vec<NodeId>,
+pub struct OpenedStruct {
+    /// Its type, without an `Option` or a `Box` around it.
+    pub ty: Ty,
+    /// How it is written.
+    pub style: Style,
+    /// Whether it is `#[non_exhaustive]` in another crate.
+    pub sealed: bool,
+    /// Its fields.
+    pub children: Range<NodeId>,
 }
 
 impl Tree {
     pub(super) fn new(ty: &Ty, place: Place, record: &Record) -> Self {
-        let field = Field::trusted("", place, ty.clone());
         let mut tree = Self {
-            nodes: vec![Node {
-                parent: ROOT,
-                path: FieldPath::default(),
-                field,
-                role: Role::Unsettled,
-            }],
+            nodes: Vec::new(),
+            by_path: HashMap::new(),
         };
+        let root = Field::assumed("", place, ty.clone());
+        tree.push(ROOT, FieldPath::default(), root);
         tree.open(ROOT, ty, record);
         tree
     }
 
-    pub(super) fn open(&mut self, parent: NodeId, ty: &Ty, record: &Record) {
+    pub(super) fn open(&mut self, id: NodeId, ty: &Ty, record: &Record) {
         let first = self.nodes.len();
         for field in &record.fields {
-            let path = self.nodes[parent].path.child(&field.name);
-            self.nodes.push(Node {
-                parent,
-                path,
-                field: field.clone(),
-                role: Role::Unsettled,
-            });
+            self.push(id, self[id].path.child(&field.name), field.clone());
         }
-        let children = (first..self.nodes.len()).collect();
-        self.nodes[parent].role = Role::Opened {
+        self[id].role = Role::Opened(OpenedStruct {
             ty: ty.clone(),
             style: record.style,
             sealed: record.sealed,
-            children,
-        };
+            children: first..self.nodes.len(),
+        });
     }
 
-    pub fn children(&self, id: NodeId) -> &[NodeId] {
-        match &self.nodes[id].role {
-            Role::Opened { children, .. } => children,
-            _ => &[],
+    fn push(&mut self, parent: NodeId, path: FieldPath, field: Field) {
+        self.by_path.insert(path.clone(), self.nodes.len());
+        self.nodes.push(Node {
+            parent,
+            path,
+            field,
+            rules: FieldRules::default(),
+            role: Role::Open,
+        });
+    }
+
+    /// The root and every field.
+    #[must_use]
+    pub fn ids(&self) -> Range<NodeId> {
+        ROOT..self.nodes.len()
+    }
+
+    /// The field at this path.
+    #[must_use]
+    pub fn find(&self, path: &FieldPath) -> Option<NodeId> {
+        self.by_path.get(path).copied()
+    }
+
+    /// The struct in this field, if it is opened.
+    #[must_use]
+    pub fn opened(&self, id: NodeId) -> Option<&OpenedStruct> {
+        match &self[id].role {
+            Role::Opened(opened) => Some(opened),
+            _ => None,
         }
     }
 
-    /// The node and the opened structs around it, innermost first, without the root.
-    pub fn lineage(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
-        std::iter::successors(Some(id), |&id| Some(self.nodes[id].parent))
-            .take_while(|&id| id != ROOT)
+    /// The fields of an opened struct; none for any other field.
+    #[must_use]
+    pub fn children(&self, id: NodeId) -> Range<NodeId> {
+        self.opened(id)
+            .map_or(0..0, |opened| opened.children.clone())
     }
 
-    /// The indexes of the links at or below a node.
-    pub fn links_below(&self, id: NodeId) -> Vec<usize> {
-        match &self.nodes[id].role {
-            Role::Linked(link) => vec![*link],
+    /// The fields of an opened struct that are not opted out.
+    pub fn converted_children(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        self.children(id)
+            .filter(|&child| !matches!(self[child].role, Role::OptedOut))
+    }
+
+    /// The field and the opened structs around it, innermost first, without the root.
+    pub fn lineage(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(id), |&id| Some(self[id].parent)).take_while(|&id| id != ROOT)
+    }
+
+    /// The links at or below a field.
+    #[must_use]
+    pub fn links_below(&self, id: NodeId) -> Vec<LinkId> {
+        match self[id].role {
+            Role::Linked(link) => vec![link],
             _ => self
                 .children(id)
-                .iter()
-                .flat_map(|&child| self.links_below(child))
+                .flat_map(|child| self.links_below(child))
                 .collect(),
         }
     }
 
-    /// The node's path in an error. A newtype's only field has no name of its own there.
-    pub fn error_path(&self, id: NodeId, variant: Option<&str>) -> String {
-        let steps = self.lineage(id).map(|id| &self.nodes[id]);
-        let steps =
-            steps.filter(|node| *node.field.name != "0" || self.children(node.parent).len() > 1);
-        let mut names: Vec<&str> = steps
-            .map(|node| node.field.name.as_str())
-            .chain(variant)
-            .collect();
-        names.reverse();
-        names.join(".")
+    /// Whether it is the only field of a tuple struct or variant.
+    #[must_use]
+    pub fn is_newtype_field(&self, id: NodeId) -> bool {
+        *self[id].field.name == "0" && self.children(self[id].parent).len() == 1
     }
 }
 
-impl Pairing {
-    pub fn node(&self, link: &Link, side: Side) -> &Node {
-        &self.trees[side].nodes[link.ends[side]]
-    }
+impl Index<NodeId> for Tree {
+    type Output = Node;
 
-    /// Whether the link's `Option`s say if there is a value, in place of being part of the value.
-    pub fn peels_options(&self, link: &Link, direction: Direction) -> bool {
-        let settings = &link.settings;
-        let parent = self.node(link, direction.target()).parent;
-        let is_only_child =
-            || parent != ROOT && self.trees[direction.target()].links_below(parent).len() == 1;
-        settings.fill().is_some()
-            || settings.list_key().is_some()
-            || (settings.adapter().is_none() && is_only_child())
+    fn index(&self, id: NodeId) -> &Node {
+        &self.nodes[id]
     }
+}
 
-    /// Whether `omit_empty` also applies to a non-optional target, to leave its parent out.
-    pub fn omits_for_parent(&self, link: &Link, direction: Direction) -> bool {
-        link.settings.has(&Key::OmitEmpty)
-            && !link.settings.has(&Key::Required)
-            && self.node(link, direction.target()).parent != ROOT
-    }
-
-    /// The conditions under which the link's target needs no absence rule; one is enough.
-    ///
-    /// An optional struct is built only when one of its children is present. The deepest source
-    /// struct that holds all those children is then present too, and so is whatever lies below it
-    /// without an `Option` in between.
-    pub fn guarantees(&self, link: &Link, direction: Direction, peeled: bool) -> Vec<Guarantee> {
-        let (source, target) = (
-            &self.trees[direction.source()],
-            &self.trees[direction.target()],
-        );
-        let end = link.ends[direction.source()];
-        let chain: Vec<NodeId> = source
-            .lineage(end)
-            .filter(|&id| peeled || id != end)
-            .collect();
-        let mut found = Vec::new();
-        for parent in target.lineage(link.ends[direction.target()]).skip(1) {
-            let siblings = target.links_below(parent);
-            let holds_all = |&id: &NodeId| {
-                let ends = siblings
-                    .iter()
-                    .map(|&sibling| self.links[sibling].ends[direction.source()]);
-                ends.into_iter()
-                    .all(|end| source.lineage(end).any(|around| around == id))
-            };
-            let mandatory_sources = chain
-                .iter()
-                .copied()
-                .take_while(|id| !holds_all(id))
-                .collect();
-            found.push(Guarantee {
-                optional_target: Some(parent),
-                mandatory_sources,
-            });
-        }
-        found.push(Guarantee {
-            optional_target: None,
-            mandatory_sources: chain,
-        });
-        found
+impl IndexMut<NodeId> for Tree {
+    fn index_mut(&mut self, id: NodeId) -> &mut Node {
+        &mut self.nodes[id]
     }
 }

@@ -1,70 +1,82 @@
 //! Pairs the variants of two enums.
 
-use proc_macro2::Span;
+use std::collections::{HashMap, HashSet};
 
-use super::{Arm, Fallback, Records, Sight, Subject, TypePairing};
+use syn::ext::IdentExt;
+
+use super::input::{Input, Records, TypeLookup};
+use super::types::{Fallback, OpenVariant, TypePairing};
+use super::{own, peer};
+use crate::merge::FieldRules;
 use crate::model::{Definition, Record, Variant};
-use crate::problem::{Gap, Problem, Problems};
-use crate::rules::settings::Settings;
+use crate::problem::{Problem, Problems};
 use crate::rules::{Key, Rule};
 use crate::side::{Pair, Side};
-use crate::syntax::{Code, FieldPath, Place, Placed, ident, nearest};
+use crate::syntax::{Code, Place, Placed, nearest};
 
-pub fn pair(subject: &Subject<'_>, sight: &mut dyn Sight, problems: &mut Problems) -> TypePairing {
-    let peer = sight.peer().map(|peer| peer.variants().to_vec());
-    let mut pairer = Pairer {
-        subject,
-        peer: peer.as_deref(),
-        sight,
+pub fn pair(
+    input: &Input<'_>,
+    lookup: &mut dyn TypeLookup,
+    problems: &mut Problems,
+) -> TypePairing {
+    let mut pairer = VariantPairer {
+        input,
+        lookup,
         problems,
+        rules: HashMap::new(),
+        settled_in_peer: HashMap::new(),
         pairing: TypePairing::default(),
-        settled: Vec::new(),
-        likely_renamed: Vec::new(),
     };
-    pairer.report_unknown_variants();
-    for variant in subject.own.variants() {
-        pairer.pair_own(variant);
+    for rule in input.rules {
+        pairer.add_rule(rule);
     }
-    pairer.settle_peer_only();
+    for variant in input.own.variants() {
+        pairer.pair_own_variant(variant);
+    }
+    pairer.add_peer_fallbacks();
+    for variant in input.peer.map_or(&[][..], Definition::variants) {
+        if !pairer.settled_in_peer.contains_key(&*variant.name) {
+            pairer.leave_open(Side::Peer, variant);
+        }
+    }
     pairer.pairing
 }
 
-struct Pairer<'a> {
-    subject: &'a Subject<'a>,
-    peer: Option<&'a [Variant]>,
-    sight: &'a mut dyn Sight,
+struct VariantPairer<'a> {
+    input: &'a Input<'a>,
+    lookup: &'a mut dyn TypeLookup,
     problems: &'a mut Problems,
-    pairing: TypePairing,
+    /// The rules for each variant and its fields.
+    rules: HashMap<(Side, &'a str), Vec<&'a Rule>>,
     /// The peer's variants that have a rule or a partner, and where they got it.
-    settled: Vec<Placed<String>>,
-    /// The peer's variants that an own variant's error already names.
-    likely_renamed: Vec<&'a str>,
+    settled_in_peer: HashMap<String, Place>,
+    pairing: TypePairing,
 }
 
-/// The side whose variant a rule's path starts with.
+/// The side whose variant a rule's path starts with. The path of a field starts with the own one.
 fn variant_side(rule: &Rule) -> Side {
-    if rule.at.len() == 1 {
-        rule.key.side()
-    } else {
-        Side::Own
+    match rule.at.len() {
+        1 => rule.key.side(),
+        _ => Side::Own,
     }
 }
 
-impl<'a> Pairer<'a> {
-    fn variants(&self, side: Side) -> Option<&'a [Variant]> {
+fn variant_name(rule: &Rule) -> Placed<String> {
+    rule.at.place.with(rule.at[0].clone())
+}
+
+impl<'a> VariantPairer<'a> {
+    fn definition(&self, side: Side) -> Option<&'a Definition> {
         match side {
-            Side::Own => Some(self.subject.own.variants()),
-            Side::Peer => self.peer,
+            Side::Own => Some(self.input.own),
+            Side::Peer => self.input.peer,
         }
     }
 
-    /// The variant of that name. A peer taken on trust has every variant.
+    /// The variant of that name. A peer without a definition is assumed to have every variant.
     fn find(&self, side: Side, name: &Placed<String>) -> Option<Variant> {
-        match self.variants(side) {
-            Some(variants) => variants
-                .iter()
-                .find(|variant| *variant.name == **name)
-                .cloned(),
+        match self.definition(side) {
+            Some(definition) => definition.variant(name).cloned(),
             None => Some(Variant {
                 name: name.clone(),
                 record: Record::default(),
@@ -72,247 +84,170 @@ impl<'a> Pairer<'a> {
         }
     }
 
-    fn names(&self, side: Side) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.variants(side)
-            .into_iter()
-            .flatten()
-            .map(|variant| variant.name.as_str())
-    }
-
-    fn report_unknown(&mut self, side: Side, name: &str, place: Place) {
-        let problem = Problem::at(
-            place,
-            format!("`{}` has no variant `{name}`", self.subject.names[side]),
-        );
-        self.problems
-            .push(problem.did_you_mean(name, self.names(side)));
-        if let Some(near) = nearest(name, self.names(side)).filter(|_| side == Side::Peer) {
-            self.settled.push(place.with(near.to_owned()));
+    fn add_rule(&mut self, rule: &'a Rule) {
+        let side = variant_side(rule);
+        self.rules
+            .entry((side, &rule.at[0]))
+            .or_default()
+            .push(rule);
+        let name = variant_name(rule);
+        if rule.shared.is_none() && self.find(side, &name).is_none() {
+            self.report_unknown(side, &name);
         }
     }
 
-    fn report_unknown_variants(&mut self) {
-        for rule in self
-            .subject
-            .rules
-            .iter()
-            .filter(|rule| rule.shared.is_none())
-        {
-            if self
-                .find(variant_side(rule), &rule.at.place.with(rule.at[0].clone()))
-                .is_none()
-            {
-                self.report_unknown(variant_side(rule), &rule.at[0], rule.at.place);
+    fn rules_of(&self, side: Side, name: &str) -> Vec<&'a Rule> {
+        self.rules.get(&(side, name)).cloned().unwrap_or_default()
+    }
+
+    /// The rules of the variant itself, without those of its fields.
+    fn merge_rules(&mut self, side: Side, name: &str) -> FieldRules {
+        let mut merged = FieldRules::default();
+        for rule in self.rules_of(side, name) {
+            if rule.at.len() == 1 {
+                self.pairing.matched_rules.extend(rule.shared);
+                merged.add(rule, 0, self.problems);
             }
         }
-    }
-
-    fn settings(&mut self, side: Side, name: &str) -> Settings {
-        let here = self
-            .subject
-            .rules
-            .iter()
-            .filter(|rule| rule.key.side() == side && **rule.at == [name]);
-        here.clone()
-            .filter_map(|rule| rule.shared)
-            .for_each(|shared| self.sight.matched(shared));
-        let settings = Settings::merge(here.map(|rule| (rule, 0)), self.problems);
-        for key in settings.keys() {
-            let message = match &**key {
-                Key::Rename(path) if path.len() > 1 => {
-                    "a variant cannot move to a dotted path".to_owned()
-                }
-                Key::Rename(_) | Key::Fallback(_) | Key::SkipPeer(Some(_)) => continue,
-                Key::SkipPeer(None) => {
-                    format!("`{name}` needs a fallback: write `{name} = OwnVariant`")
-                }
-                other => format!(
-                    "`{}` is not for variants, which take `rename` or `fallback`",
-                    other.name()
-                ),
-            };
-            self.problems.push(Problem::at(key.place, message));
+        for key in merged.keys() {
+            if let Some(message) = why_not_on_variant(key, name) {
+                self.problems.push(Problem::at(key.place, message));
+            }
         }
-        settings
+        merged
     }
 
-    fn pair_own(&mut self, own: &Variant) {
-        let settings = self.settings(Side::Own, &own.name);
-        if let Some(to) = settings.value() {
+    fn pair_own_variant(&mut self, own: &Variant) {
+        let rules = self.merge_rules(Side::Own, &own.name);
+        if let Some(to) = rules.value() {
             return self.add_fallback(Side::Own, own.clone(), to);
         }
-        let renamed = settings
-            .rename()
-            .map(|(to, rule)| rule.key.place.with(to.name().to_owned()));
-        let name = renamed.clone().unwrap_or_else(|| own.name.clone());
-        let Some(peer) = self.find(Side::Peer, &name) else {
-            return match renamed {
-                Some(name) => self.report_unknown(Side::Peer, &name, name.place),
-                None => self.report_open(Side::Own, own),
-            };
+        let peer_name = match rules.rename() {
+            Some((to, rename)) => rename.key.place.with(to.name().to_owned()),
+            None => own.name.clone(),
         };
-        if !self.settle(&name) {
-            return;
+        match self.find(Side::Peer, &peer_name) {
+            Some(peer) if self.settle(&peer_name) => self.add_arm(own, &peer.record, peer_name),
+            Some(_) => {}
+            None if rules.rename().is_some() => self.report_unknown(Side::Peer, &peer_name),
+            None => self.leave_open(Side::Own, own),
         }
-        let inside = self
-            .subject
-            .rules
-            .iter()
-            .filter(|rule| rule.at.len() > 1 && rule.at[0] == *own.name);
-        let rules: Vec<Rule> = inside
-            .map(|rule| Rule {
-                at: rule.at.place.with(rule.at[1..].into()),
-                ..rule.clone()
-            })
-            .collect();
-        let variants = Pair {
-            own: own.name.clone(),
-            peer: name,
-        };
-        let records = Records {
-            subject: self.subject,
-            own: &own.record,
-            peer: self.peer.map(|_| &peer.record),
-            prefix: variants.map(|name| FieldPath::from(name.as_str())),
-        };
-        let fields = records.pair(&rules, self.sight, self.problems);
-        self.pairing.arms.push(Arm {
-            variants: Some(variants),
-            fields,
-        });
     }
 
+    fn add_arm(&mut self, own: &Variant, peer_payload: &Record, peer_name: Placed<String>) {
+        let mut field_rules = Vec::new();
+        for rule in self.rules_of(Side::Own, &own.name) {
+            if let [_, field @ ..] = &rule.at[..]
+                && !field.is_empty()
+            {
+                let at = rule.at.place.with(field.into());
+                field_rules.push(Rule { at, ..rule.clone() });
+            }
+        }
+        let records = Records {
+            input: self.input,
+            own: &own.record,
+            peer: self.input.peer.is_some().then_some(peer_payload),
+            variants: Some(Pair {
+                own: own.name.clone(),
+                peer: peer_name,
+            }),
+        };
+        let walk = own::walk(&records, &field_rules, self.lookup, self.problems);
+        self.pairing.matched_rules.extend(&walk.matched_rules);
+        let arm = peer::connect(&records, walk, self.lookup, self.problems);
+        self.pairing.arms.push(arm);
+    }
+
+    /// Claims a variant of the peer. Tells whether it was still free.
     fn settle(&mut self, name: &Placed<String>) -> bool {
-        if let Some(first) = self.settled.iter().find(|known| ***known == **name) {
-            let problem = Problem::at(
-                name.place,
-                format!("the peer's variant `{}` is paired twice", **name),
-            );
-            self.problems.push(
-                problem
-                    .see(first.place, "the other one")
-                    .help("give one of them `rename` or `fallback`"),
-            );
+        if let Some(&first) = self.settled_in_peer.get(&**name) {
+            let message = format!("the peer's variant `{}` is paired twice", **name);
+            let problem = Problem::at(name.place, message)
+                .see(first, "the other one")
+                .help("give one of them `rename` or `fallback`");
+            self.problems.push(problem);
             return false;
         }
-        self.settled.push(name.clone());
+        self.settled_in_peer.insert(name.value.clone(), name.place);
         true
     }
 
-    fn settle_peer_only(&mut self) {
-        let mut seen = Vec::new();
-        for rule in self
-            .subject
-            .rules
-            .iter()
-            .filter(|rule| variant_side(rule) == Side::Peer)
-        {
-            let name = rule.at.place.with(rule.at[0].clone());
-            let Some(variant) = self
-                .find(Side::Peer, &name)
-                .filter(|_| !seen.contains(&&*rule.at))
-            else {
+    fn add_peer_fallbacks(&mut self) {
+        let mut seen = HashSet::new();
+        for rule in self.input.rules {
+            if variant_side(rule) == Side::Own || !seen.insert(&rule.at[0]) {
+                continue;
+            }
+            let name = variant_name(rule);
+            let Some(variant) = self.find(Side::Peer, &name) else {
                 continue;
             };
-            seen.push(&*rule.at);
-            let settings = self.settings(Side::Peer, &name);
-            if let (true, Some(to)) = (self.settle(&name), settings.value()) {
+            let rules = self.merge_rules(Side::Peer, &name);
+            if self.settle(&name)
+                && let Some(to) = rules.value()
+            {
                 self.add_fallback(Side::Peer, variant, to);
-            }
-        }
-        for variant in self.peer.into_iter().flatten() {
-            let is_settled = self.settled.iter().any(|name| **name == *variant.name);
-            if !is_settled && !self.likely_renamed.contains(&variant.name.as_str()) {
-                self.report_open(Side::Peer, variant);
             }
         }
     }
 
     fn add_fallback(&mut self, side: Side, variant: Variant, to: Placed<Code>) {
         if let Some(word) = to.as_word() {
-            let name = to.place.with(syn::ext::IdentExt::unraw(&word).to_string());
+            let name = to.place.with(word.unraw().to_string());
             match self.find(side.other(), &name) {
-                None => self.report_unknown(side.other(), &name, to.place),
-                Some(target) if !target.record.fields.is_empty() => self.problems.push(
-                    Problem::at(to.place, format!("the fallback `{word}` has a payload"))
-                        .help(format!("name a variant without one, or give the whole value: `Self::{word}(...)`")),
-                ),
-                Some(_) => {}
+                None => self.report_unknown(side.other(), &name),
+                Some(target) if target.record.fields.is_empty() => {}
+                Some(_) => {
+                    let message = format!("the fallback `{word}` has a payload");
+                    let help = format!(
+                        "name a variant without one, or give the whole value: `Self::{word}(...)`"
+                    );
+                    self.problems
+                        .push(Problem::at(to.place, message).help(help));
+                }
             }
         }
         self.pairing.fallbacks.push(Fallback { side, variant, to });
     }
 
-    fn report_open(&mut self, side: Side, variant: &Variant) {
-        if !self
-            .subject
-            .directions
-            .iter()
-            .any(|direction| direction.source() == side)
-        {
-            return;
+    fn leave_open(&mut self, side: Side, variant: &Variant) {
+        let name = variant.name.clone();
+        self.pairing.open_variants.push(OpenVariant { side, name });
+    }
+
+    fn report_unknown(&mut self, side: Side, name: &Placed<String>) {
+        let message = format!("`{}` has no variant `{}`", self.input.names[side], **name);
+        let mut problem = Problem::at(name.place, message);
+        let names = self
+            .definition(side)
+            .into_iter()
+            .flat_map(Definition::member_names);
+        if let Some(near) = nearest(name, names) {
+            problem = problem.help(format!("did you mean `{near}`?"));
+            if side == Side::Peer {
+                // The variant that was meant would otherwise be a second error.
+                self.settled_in_peer
+                    .entry(near.to_owned())
+                    .or_insert(name.place);
+            }
         }
-        let (names, name) = (&self.subject.names, variant.name.as_str());
-        let message = format!(
-            "variant `{name}` of `{}` has no peer in `{}`",
-            names[side],
-            names[side.other()]
-        );
-        let mut problem =
-            Problem::at(variant.name.place, message).gap(Gap::Variant(side, name.to_owned()));
-        let is_unpaired = |other: &&str| self.names(side).all(|known| known != *other);
-        if let Some(near) = nearest(name, self.names(side.other()).filter(is_unpaired))
-            .filter(|_| side == Side::Own)
-        {
-            problem = problem.paste(
-                format!("did you mean `{near}`? Then add"),
-                &name.into(),
-                Key::Rename(near.into()),
-            );
-            problem = problem.gap(Gap::Variant(Side::Peer, near.to_owned()));
-            self.likely_renamed.push(near);
-        }
-        let other = if side == Side::Own {
-            self.sight.peer()
-        } else {
-            Some(self.subject.own)
-        };
-        self.problems
-            .push(match other.and_then(Definition::likely_fallback) {
-                Some(to) => problem.paste(
-                    "say what it becomes, for example",
-                    &name.into(),
-                    Key::fallback(side, to),
-                ),
-                None => problem.help(
-                    "pair it with `rename`, or say what it becomes with `fallback` or `skip_peer`",
-                ),
-            });
+        self.problems.push(problem);
     }
 }
 
-impl Definition {
-    /// The variant without a payload that most looks like a catch-all.
-    pub(crate) fn likely_fallback(&self) -> Option<Code> {
-        let mut plain = self
-            .variants()
-            .iter()
-            .filter(|variant| variant.record.fields.is_empty());
-        let catch_all = plain.clone().find(|variant| {
-            ["Unknown", "Other", "Default", "None"].contains(&variant.name.as_str())
-        });
-        catch_all
-            .or_else(|| plain.next())
-            .map(|variant| Code::new(&ident(&variant.name, Span::call_site())))
-    }
-}
-
-impl Key {
-    /// The rule that gives a variant of `side` its fallback.
-    pub(crate) fn fallback(side: Side, to: Code) -> Self {
-        match side {
-            Side::Own => Self::Fallback(to),
-            Side::Peer => Self::SkipPeer(Some(to)),
+fn why_not_on_variant(key: &Key, variant: &str) -> Option<String> {
+    match key {
+        Key::Rename(path) if path.len() > 1 => {
+            Some("a variant cannot move to a dotted path".to_owned())
         }
+        Key::Rename(_) | Key::Fallback(_) | Key::SkipPeer(Some(_)) => None,
+        Key::SkipPeer(None) => Some(format!(
+            "`{variant}` needs a fallback: write `{variant} = OwnVariant`"
+        )),
+        other => Some(format!(
+            "`{}` is not for variants, which take `rename` or `fallback`",
+            other.name()
+        )),
     }
 }

@@ -10,7 +10,7 @@ use super::values::{Reader, Value, parse_rust};
 
 /// One `[[convert.rules]]` table.
 #[derive(Default)]
-pub struct Block {
+pub struct RulesTable {
     pub types: Vec<Placed<String>>,
     pub peer_types: Vec<Placed<String>>,
     pub peer: Option<Placed<syn::Type>>,
@@ -44,152 +44,143 @@ const FIELD_KEYS: [&str; 9] = [
 ];
 const VARIANT_KEYS: [&str; 2] = ["rename", "fallback"];
 
-impl Reader<'_> {
-    pub fn block(&mut self, table: &Placed<&DeTable<'_>>) -> Block {
-        let mut block = Block::default();
-        let pattern =
-            |reader: &mut Self, value: &Value<'_>| reader.parsed(value, |text| Ok(text.to_owned()));
-        let entries = self.entries(table);
-        for (key, value) in &entries {
-            let members = &mut block.rules.members;
-            match **key {
-                "types" => block.types = self.list(value, pattern),
-                "peer_types" => block.peer_types = self.list(value, pattern),
-                "peer" => block.peer = self.rust("a type", value),
-                "scope" => block.scope = self.rust("a type", value),
-                "only" => block.rules.only = self.parsed(value, Direction::parse),
-                "manual" => block.rules.manual = self.flag(value),
-                "skip" => block.rules.skip = self.flag(value),
-                "skip_peer" => members
-                    .extend(self.list(value, |reader, entry| reader.peer_rule(entry, skip_peer))),
-                "by_hook_peer" => members.extend(
-                    self.list(value, |reader, entry| reader.peer_rule(entry, by_hook_peer)),
-                ),
-                "fields" => self.members(None, value, &FIELD_KEYS, members),
-                "variants" => self.members(None, value, &VARIANT_KEYS, members),
-                _ => self.unknown(key, "in `[[convert.rules]]`", &TYPE_KEYS),
+pub fn read(reader: &mut Reader<'_>, table: &Placed<&DeTable<'_>>) -> RulesTable {
+    let mut read = RulesTable::default();
+    let mut has_unknown_key = false;
+    for (key, value) in reader.entries(table) {
+        let members = &mut read.rules.members;
+        match *key {
+            "types" => read.types = reader.list(value, Reader::text),
+            "peer_types" => read.peer_types = reader.list(value, Reader::text),
+            "peer" => read.peer = reader.rust("a type", value),
+            "scope" => read.scope = reader.rust("a type", value),
+            "only" => read.rules.only = reader.parsed(value, Direction::parse),
+            "manual" => read.rules.manual = reader.flag(value),
+            "skip" => read.rules.skip = reader.flag(value),
+            "skip_peer" => members.extend(peer_rules(reader, value, skip_peer)),
+            "by_hook_peer" => members.extend(peer_rules(reader, value, by_hook_peer)),
+            "fields" => members.extend(member_rules(reader, None, value, &FIELD_KEYS)),
+            "variants" => members.extend(member_rules(reader, None, value, &VARIANT_KEYS)),
+            _ => {
+                reader.unknown(&key, "in `[[convert.rules]]`", &TYPE_KEYS);
+                has_unknown_key = true;
             }
         }
-        let is_misspelled = entries.iter().any(|(key, _)| !TYPE_KEYS.contains(key));
-        if block.types.is_empty() && !is_misspelled {
-            let problem = Problem::at(table.place, "these rules name no types");
-            self.problems
-                .push(problem.help("add `types = [\"Name\"]`; `*` stands for any part of a name"));
-        }
-        block
     }
-
-    fn number(&mut self) -> usize {
-        self.shared_rules += 1;
-        self.shared_rules
+    if read.types.is_empty() && !has_unknown_key {
+        let help = "add `types = [\"Name\"]`; `*` stands for any part of a name";
+        reader
+            .problems
+            .push(Problem::at(table.place, "these rules name no types").help(help));
     }
+    read
+}
 
-    fn peer_rule(
-        &mut self,
-        entry: &Value<'_>,
-        parse: fn(&str) -> Result<(FieldPath, Key), String>,
-    ) -> Option<Rule> {
+/// Reads the list `skip_peer` or `by_hook_peer`.
+fn peer_rules(
+    reader: &mut Reader<'_>,
+    list: &Value<'_>,
+    parse: fn(&str) -> Result<(FieldPath, Key), String>,
+) -> Vec<Rule> {
+    reader.list(list, |reader, entry| {
         let Placed {
             value: (at, key),
             place,
-        } = self.parsed(entry, parse)?;
+        } = reader.parsed(entry, parse)?;
         Some(Rule {
             at: place.with(at),
             key: place.with(key),
-            shared: Some(self.number()),
+            shared: Some(reader.next_rule_number()),
         })
-    }
+    })
+}
 
-    /// Reads `fields` or `variants`. A table inside a field's table continues its dotted path.
-    fn members(
-        &mut self,
-        at: Option<&Placed<String>>,
-        value: &Value<'_>,
-        keys: &[&str],
-        rules: &mut Vec<Rule>,
-    ) {
-        let expected = "a table of rules, such as `fields.name = { skip = true }`";
-        let Some(table) = self.expect(expected, value, value.get_ref().as_table()) else {
-            return;
-        };
-        let shared = Some(self.number());
-        for (name, value) in self.entries(&table) {
-            let Some(at) = at.filter(|_| !value.get_ref().is_table()) else {
-                let path =
-                    at.map_or_else(|| (*name).to_owned(), |at| format!("{}.{}", **at, *name));
-                self.members(Some(&name.place.with(path)), value, keys, rules);
-                continue;
-            };
-            if !keys.contains(&name) {
-                self.unknown(&name, &format!("for `{}`", **at), keys);
-                continue;
+/// Reads `fields` or `variants`, or the table at the path `at` inside them. A table inside a field's
+/// table continues its dotted path.
+fn member_rules(
+    reader: &mut Reader<'_>,
+    at: Option<&Placed<String>>,
+    value: &Value<'_>,
+    keys: &[&str],
+) -> Vec<Rule> {
+    let mut rules = Vec::new();
+    let expected = "a table of rules, such as `fields.name = { skip = true }`";
+    let Some(table) = reader.expect(expected, value, value.get_ref().as_table()) else {
+        return rules;
+    };
+    let shared = Some(reader.next_rule_number());
+    for (name, value) in reader.entries(&table) {
+        match at {
+            None => {
+                let path = name.place.with((*name).to_owned());
+                rules.extend(member_rules(reader, Some(&path), value, keys));
             }
-            let path = self
-                .problems
-                .ok(FieldPath::parse(at).map_err(|why| Problem::at(at.place, why).into()));
-            if let (Some(path), Some(key)) = (path, self.key(&name, value)) {
-                rules.push(Rule {
-                    at: at.place.with(path),
-                    key,
-                    shared,
-                });
+            Some(at) if value.get_ref().is_table() => {
+                let path = name.place.with(format!("{}.{}", **at, *name));
+                rules.extend(member_rules(reader, Some(&path), value, keys));
+            }
+            Some(at) if !keys.contains(&name) => {
+                reader.unknown(&name, &format!("for `{}`", **at), keys);
+            }
+            Some(at) => {
+                let path = reader.placed(at.place, FieldPath::parse(at));
+                if let (Some(at), Some(key)) = (path, key(reader, &name, value)) {
+                    rules.push(Rule { at, key, shared });
+                }
             }
         }
     }
+    rules
+}
 
-    fn key(&mut self, name: &Placed<&str>, value: &Value<'_>) -> Option<Placed<Key>> {
-        let flag = match (**name, value.get_ref()) {
-            ("rename", _) => {
-                return self.parsed(value, |text| FieldPath::parse(text).map(Key::Rename));
-            }
-            ("key", _) => return self.parsed(value, Key::keyed),
-            ("with", _) => {
-                return self.parsed(value, |text| {
-                    parse_rust("a type", text).map(|ty: syn::Type| Key::With(Code::new(&ty)))
-                });
-            }
-            ("fallback", _) => {
-                return self.parsed(value, |text| expression(text).map(Key::Fallback));
-            }
-            ("default", DeValue::Integer(number)) if number.radix() == 10 => {
-                return self.number_default(number.as_str(), value);
-            }
-            ("default", DeValue::Float(number)) => {
-                return self.number_default(number.as_str(), value);
-            }
-            ("default", DeValue::Boolean(false)) => {
-                let problem = Problem::at(
-                    self.place(value.span()),
-                    "`default = false` could mean two things",
-                );
-                self.problems.push(problem.help("for the value false, write `default = \"false\"`; for no default, remove the key"));
-                return None;
-            }
-            ("default", DeValue::Boolean(true)) => Key::Default(None),
-            ("default", _) => {
-                return self.parsed(value, |text| {
-                    expression(text).map(|code| Key::Default(Some(code)))
-                });
-            }
-            ("skip", _) => Key::Skip,
-            ("by_hook", _) => Key::ByHook,
-            ("required", _) => Key::Required,
-            ("omit_empty", _) => Key::OmitEmpty,
-            _ => Key::Lossy,
-        };
-        self.flag(value).map(|_| name.place.with(flag))
-    }
+/// Reads one of [`FIELD_KEYS`] or [`VARIANT_KEYS`].
+fn key(reader: &mut Reader<'_>, name: &Placed<&str>, value: &Value<'_>) -> Option<Placed<Key>> {
+    let flag = match **name {
+        "rename" => return reader.parsed(value, Key::rename),
+        "key" => return reader.parsed(value, Key::keyed),
+        "with" => return reader.parsed(value, adapter),
+        "fallback" => return reader.parsed(value, |text| expression(text).map(Key::Fallback)),
+        "default" => return default(reader, name, value),
+        "skip" => Key::Skip,
+        "by_hook" => Key::ByHook,
+        "required" => Key::Required,
+        "omit_empty" => Key::OmitEmpty,
+        "lossy" => Key::Lossy,
+        _ => return None,
+    };
+    reader.flag(value).map(|_| name.place.with(flag))
+}
 
-    fn number_default(&mut self, digits: &str, value: &Value<'_>) -> Option<Placed<Key>> {
-        let code = expression(&grouped(digits.trim_start_matches('+')))
-            .ok()
-            .filter(|code| code.as_word().is_none());
-        self.expect(
-            "a finite number",
-            value,
-            code.map(|code| Key::Default(Some(code))),
-        )
-    }
+fn default(reader: &mut Reader<'_>, name: &Placed<&str>, value: &Value<'_>) -> Option<Placed<Key>> {
+    let digits = match value.get_ref() {
+        DeValue::Integer(number) if number.radix() == 10 => number.as_str(),
+        DeValue::Float(number) => number.as_str(),
+        DeValue::Boolean(true) => return Some(name.place.with(Key::Default(None))),
+        DeValue::Boolean(false) => {
+            let problem = Problem::at(
+                reader.place(value.span()),
+                "`default = false` could mean two things",
+            );
+            let help =
+                "for the value false, write `default = \"false\"`; for no default, remove the key";
+            reader.problems.push(problem.help(help));
+            return None;
+        }
+        _ => return reader.parsed(value, |text| Ok(Key::Default(Some(expression(text)?)))),
+    };
+    // `inf` and `nan` would be read as names.
+    let code = expression(&grouped(digits.trim_start_matches('+'))).ok();
+    let finite = code.filter(|code| code.as_word().is_none());
+    reader.expect(
+        "a finite number",
+        value,
+        finite.map(|code| Key::Default(Some(code))),
+    )
+}
+
+fn adapter(text: &str) -> Result<Key, String> {
+    let ty: syn::Type = parse_rust("a type", text)?;
+    Ok(Key::With(Code::new(&ty)))
 }
 
 /// A long integer with the separators that clippy asks for, which the TOML parser drops.

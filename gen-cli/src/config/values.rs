@@ -13,13 +13,26 @@ use crate::index::parse_fragment;
 pub type Value<'a> = Spanned<DeValue<'a>>;
 
 pub struct Reader<'a> {
-    pub file: usize,
+    file: usize,
     pub problems: &'a mut Problems,
-    /// How many field rules have been given a number.
-    pub shared_rules: usize,
+    numbered_rules: usize,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    pub fn new(file: usize, problems: &'a mut Problems) -> Self {
+        Self {
+            file,
+            problems,
+            numbered_rules: 0,
+        }
+    }
+
+    /// A number that no other rule of the file has. The first is 1.
+    pub fn next_rule_number(&mut self) -> usize {
+        self.numbered_rules += 1;
+        self.numbered_rules
+    }
+
     pub fn place(&self, span: Range<usize>) -> Place {
         Place {
             file: self.file,
@@ -101,9 +114,22 @@ impl Reader<'_> {
         parse: impl FnOnce(&str) -> Result<T, String>,
     ) -> Option<Placed<T>> {
         let text = self.expect("a string", value, value.get_ref().as_str())?;
-        self.problems.ok(parse(text.trim())
-            .map(|parsed| text.place.with(parsed))
-            .map_err(|why| Problem::at(text.place, why).into()))
+        self.placed(text.place, parse(text.trim()))
+    }
+
+    /// The value with its place, or `None` once the error is reported there.
+    pub fn placed<T>(&mut self, place: Place, parsed: Result<T, String>) -> Option<Placed<T>> {
+        match parsed {
+            Ok(value) => Some(place.with(value)),
+            Err(why) => {
+                self.problems.push(Problem::at(place, why));
+                None
+            }
+        }
+    }
+
+    pub fn text(&mut self, value: &Value<'_>) -> Option<Placed<String>> {
+        self.parsed(value, |text| Ok(text.to_owned()))
     }
 
     pub fn rust<T: Parse>(&mut self, what: &str, value: &Value<'_>) -> Option<Placed<T>> {

@@ -21,10 +21,10 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use convgen_engine::model::{Definition, Head, Ty};
-use convgen_engine::plan::Hook;
 use convgen_engine::problem::{Problem, Problems};
 use convgen_engine::rules::{Rule, Rules};
 use convgen_engine::syntax::{Code, Place};
+use convgen_planner::Hook;
 use quote::ToTokens;
 
 use self::impls::{Annotations, Impls, Scanner};
@@ -71,8 +71,9 @@ impl<'w> Index<'w> {
         &self.resolver.loader.sources
     }
 
-    pub fn sources_mut(&mut self) -> &mut Sources {
-        &mut self.resolver.loader.sources
+    /// Whether something is wrong with the source.
+    pub fn has_problems(&self) -> bool {
+        !self.problems.is_empty() || !self.resolver.loader.fatal_problems.is_empty()
     }
 
     /// Why types are missing altogether, which makes every other problem a likely consequence.

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-use convgen_engine::emit::Namer;
 use convgen_engine::model::{Head, Ty};
 use convgen_engine::problem::Problem;
 use convgen_engine::syntax::Code;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
 
 use crate::index::{DECLARED_SCOPE, Index, ModuleId, Target, joined};
 
@@ -107,65 +107,63 @@ impl<'a, 'w> Imports<'a, 'w> {
                 .or_default()
                 .push(joined(std::slice::from_ref(name)));
         }
+        let mut lines = String::new();
         let mut last_group = None;
-        let line = |((group, module), names): ((u8, &[String]), Vec<String>)| {
-            let gap = if last_group.replace(group) == Some(group) {
-                ""
-            } else {
-                "\n"
+        for ((group, module), names) in by_module {
+            if last_group.replace(group) != Some(group) {
+                lines.push('\n');
+            }
+            let names = match &names[..] {
+                [only] => only.clone(),
+                _ => format!("{{{}}}", names.join(", ")),
             };
-            let names = if names.len() == 1 {
-                names.concat()
-            } else {
-                format!("{{{}}}", names.join(", "))
-            };
-            format!("{gap}use {}::{names};\n", joined(module))
-        };
-        by_module.into_iter().map(line).collect()
+            lines.extend(["use ", &joined(module), "::", &names, ";\n"]);
+        }
+        lines
     }
 }
 
 impl Names {
+    /// The path as the output spells it. A type of a version is reached through that version's module.
     fn shorten(&mut self, path: &[String]) -> String {
-        let version = self
-            .versions
-            .iter()
-            .find(|version| path.starts_with(version) && version.len() < path.len());
-        let has_namesake = |version: &[String]| {
-            self.versions
-                .iter()
-                .any(|other| other.last() == version.last() && **other != *version)
-        };
-        let length = match version {
-            Some(version) if has_namesake(version) => return joined(path),
+        let mut versions = self.versions.iter();
+        let version =
+            versions.find(|version| path.starts_with(version) && version.len() < path.len());
+        let imported_length = match version {
             Some(version) => version.len(),
             None if path.len() == 2 && path[0] != "crate" => return joined(path),
             None => path.len(),
         };
-        let (module, name) = (&path[..length - 1], &path[length - 1]);
-        let is_version =
-            |other: &Rc<[String]>| other.last() == Some(name) && **other != path[..length];
+        if self.import(&path[..imported_length]) {
+            joined(&path[imported_length - 1..])
+        } else {
+            joined(path)
+        }
+    }
+
+    /// Imports the path, unless its last name would then mean two things.
+    fn import(&mut self, path: &[String]) -> bool {
+        let [module @ .., name] = path else {
+            return false;
+        };
+        let mut versions = self.versions.iter();
+        let names_other_version =
+            versions.any(|other| other.last() == Some(name) && **other != *path);
         if module.is_empty()
+            || names_other_version
             || RESERVED.contains(&name.as_str())
             || self.dependencies.contains(name)
-            || self.versions.iter().any(is_version)
         {
-            return joined(path);
+            return false;
         }
-        let source = self
-            .imported
-            .entry(name.clone())
-            .or_insert_with(|| module.to_vec());
-        joined(if source == module {
-            &path[length - 1..]
-        } else {
-            path
-        })
+        let entry = self.imported.entry(name.clone());
+        *entry.or_insert_with(|| module.to_vec()) == module
     }
 }
 
-impl Namer for Imports<'_, '_> {
-    fn ty(&mut self, ty: &Ty) -> TokenStream {
+/// Asking for a name imports it.
+impl Imports<'_, '_> {
+    pub fn ty(&mut self, ty: &Ty) -> TokenStream {
         if *ty == self.declared_scope {
             return self.declared_scope();
         }
@@ -184,31 +182,22 @@ impl Namer for Imports<'_, '_> {
             .clone()
     }
 
-    fn constructor(&mut self, ty: &Ty) -> TokenStream {
+    /// A type without its arguments.
+    pub fn constructor(&mut self, ty: &Ty) -> TokenStream {
         self.ty(&Ty::plain(ty.head.clone()))
     }
 
-    fn adapter(&mut self, adapter: &Code) -> TokenStream {
-        match syn::parse2::<syn::Path>(adapter.to_token_stream()) {
-            Ok(path)
-                if path.leading_colon.is_none()
-                    && path
-                        .segments
-                        .iter()
-                        .all(|segment| segment.arguments.is_none()) =>
-            {
-                let names: Vec<String> = path
-                    .segments
-                    .iter()
-                    .map(|segment| syn::ext::IdentExt::unraw(&segment.ident).to_string())
-                    .collect();
-                self.names.shorten(&names).parse().unwrap_or_default()
-            }
-            _ => quote!(<#adapter>),
+    /// An adapter, in a form that `::to_peer` can follow.
+    pub fn adapter(&mut self, adapter: &Code) -> TokenStream {
+        if let Some(names) = simple_path(adapter) {
+            self.names.shorten(&names).parse().unwrap_or_default()
+        } else {
+            quote!(<#adapter>)
         }
     }
 
-    fn runtime(&mut self, name: &str) -> TokenStream {
+    /// An item of the runtime crate.
+    pub fn runtime(&mut self, name: &str) -> TokenStream {
         if !self.names.imported.contains_key(name) {
             self.names
                 .imported
@@ -217,10 +206,23 @@ impl Namer for Imports<'_, '_> {
         quote::format_ident!("{name}").into_token_stream()
     }
 
-    fn declared_scope(&mut self) -> TokenStream {
+    pub fn declared_scope(&mut self) -> TokenStream {
         self.uses_declared_scope = true;
         quote::format_ident!("{DECLARED_SCOPE}").into_token_stream()
     }
+}
+
+/// The names of a path that has no arguments and does not start with `::`.
+fn simple_path(code: &Code) -> Option<Vec<String>> {
+    let path: syn::Path = syn::parse2(code.to_token_stream()).ok()?;
+    let mut names = Vec::new();
+    for segment in &path.segments {
+        if path.leading_colon.is_some() || !segment.arguments.is_none() {
+            return None;
+        }
+        names.push(segment.ident.unraw().to_string());
+    }
+    Some(names)
 }
 
 /// Reports an item that the output has no path to.
@@ -235,24 +237,18 @@ fn unreachable(index: &mut Index<'_>, target: &Target) -> String {
         index.canonical_name(target)
     ));
     problem.place = index.type_item(&ty).map(|item| item.place());
-    let (crates, local) = (&index.workspace.crates, index.viewing_crate());
-    let is_indirect = |krate: &usize| {
-        *krate != local
-            && !crates[local]
-                .dependencies
-                .values()
-                .any(|known| known == krate)
-    };
-    let help = match index
-        .crate_of(&ty)
-        .filter(is_indirect)
-        .map(|krate| &crates[krate])
-    {
-        Some(krate) => format!(
-            "add `{}` {} to `[dependencies]`",
-            krate.package, krate.version
-        ),
-        None => "make its module public, or re-export it".to_owned(),
+    let crates = &index.workspace.crates;
+    let local = index.viewing_crate();
+    let mut direct = crates[local].dependencies.values();
+    let help = match index.crate_of(&ty) {
+        Some(home) if home != local && !direct.any(|&known| known == home) => {
+            let home = &crates[home];
+            format!(
+                "add `{}` {} to `[dependencies]`",
+                home.package, home.version
+            )
+        }
+        _ => "make its module public, or re-export it".to_owned(),
     };
     index.problems.push(problem.help(help));
     "Unreachable".to_owned()

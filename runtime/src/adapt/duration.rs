@@ -1,5 +1,7 @@
+//! The adapter for Go's durations.
+
 use super::number::{Integer, saturate};
-use super::{either_way, quoted};
+use super::support::{either_way, quoted};
 use crate::Error;
 
 /// The text of a Go `time.Duration` against whole seconds, on either side.

@@ -1,4 +1,6 @@
-use super::quoted;
+//! The adapter between an `apiVersion` and its group.
+
+use super::support::quoted;
 use crate::{Adapter, Error};
 
 /// An own `apiVersion` against the peer's `apiGroup`. The way back asks the scope for the version.

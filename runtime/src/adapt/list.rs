@@ -1,6 +1,8 @@
+//! Adapters between one value and a list.
+
 use std::marker::PhantomData;
 
-use super::either_way;
+use super::support::either_way;
 use crate::{Adapter, Error, each};
 
 /// A `T` or an `Option<T>` against a `Vec<T>`, on either side. Items after the first are dropped.

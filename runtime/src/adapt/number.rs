@@ -1,3 +1,5 @@
+//! Adapters between integer types.
+
 use std::any::type_name;
 use std::fmt::Display;
 

@@ -1,7 +1,10 @@
+//! Adapters between text and values.
+
 use std::fmt::Display;
 use std::str::FromStr;
 
-use super::{Flip, quoted};
+use super::blocks::Flip;
+use super::support::quoted;
 use crate::{Adapter, Error};
 
 /// An own `String` against a peer with `FromStr` and `Display`, such as a number or an enum.

@@ -1,34 +1,9 @@
-//! Steps into containers, and the continuations that put them back around the way found inside.
+//! The containers that a search steps into when both sides have them.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
-use std::marker::PhantomData;
 
-use super::search::{Found, Identical, Mode, Plain};
-use super::ways::{Around, Boxes, Deques, Lists, Maps, Options, Sets};
-
-/// What to do once the way `W` of the present pair is known.
-pub trait Then {
-    type Next<W>: Default;
-}
-
-pub struct Finish;
-
-impl Then for Finish {
-    type Next<W> = Found<W>;
-}
-
-pub struct Inside<Layer, T>(PhantomData<(Layer, T)>);
-
-impl<Layer, T: Then> Then for Inside<Layer, T> {
-    type Next<W> = T::Next<Around<Layer, W>>;
-}
-
-/// After a map's keys come its values.
-pub struct Values<K, V, W, M, T>(PhantomData<(K, V, W, M, T)>);
-
-impl<K, V, W, M: Mode, T: Then> Then for Values<K, V, W, M, T> {
-    type Next<KeyWay> = M::Probe<V, W, Inside<Maps<KeyWay, K, V>, T>>;
-}
+use super::states::{ByType, Identical, Inside, Mode, Then, Values};
+use super::strategies::{Boxes, Deques, Lists, Options, Sets};
 
 /// A container that can become `Target` by converting what it holds.
 pub trait Shares<Target> {
@@ -57,7 +32,7 @@ shared! {
 macro_rules! shared_maps {
     ($([$($hasher:ident),*] $source:ty => $target:ty;)*) => {$(
         impl<K, V, L, W, $($hasher),*> Shares<$target> for $source {
-            type Probe<M: Mode, T: Then> = Identical<K, L, Plain<M::Scope>, Values<K, V, W, M, T>>;
+            type Probe<M: Mode, T: Then> = Identical<K, L, ByType<M::Scope>, Values<K, V, W, M, T>>;
         }
     )*};
 }

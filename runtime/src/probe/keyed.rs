@@ -2,8 +2,10 @@
 
 use std::fmt::Debug;
 
-use super::{Holder, Slot, ladder};
+use super::chain::deref_chain;
+use super::slot::Slot;
 use crate::each::{self, Map};
+use crate::holder::Holder;
 use crate::{At, Error};
 
 #[inline]
@@ -11,7 +13,7 @@ pub fn keyed<A, B>(_: Slot<A>, _: Slot<B>) -> ToList<A, B> {
     ToList::default()
 }
 
-ladder!(<A, B> ToList, ToMap, Neither);
+deref_chain!(<A, B> ToList, ToMap, Neither);
 
 impl<A: Map + IntoIterator<Item = (A::Key, A::Value)>, Item> ToList<A, Vec<Item>> {
     #[inline]

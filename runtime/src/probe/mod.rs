@@ -2,11 +2,30 @@
 //!
 //! Not public API: only `#[derive(Convert)]` of the same release calls it.
 //!
-//! A probe is a value of no size whose type holds a source type and a target type. Its method
-//! `step` exists only where one particular way applies, and it derefs to the probe for the next
-//! way, so rustc's method look-up picks the first that fits. A step into a container returns the
-//! probe for what is inside, and remembers the container in a continuation type. The derive
-//! writes enough steps for the field; once the way is [`Found`], the rest do nothing.
+//! A *probe* is a value of no size whose type holds a source type and a target type. Its method
+//! `step` exists only where one strategy applies, and it derefs to the probe for the next strategy.
+//! So rustc's method look-up picks the first that fits. Blanket impls cannot do this, since those for
+//! identical types and for containers would overlap.
+//!
+//! For the field `delays: Vec<Secs>`, against `Vec<Millis>` and with a hook for the items, the derive
+//! writes:
+//!
+//! ```text
+//! search(Slot::of(&delays), target_slot, scope).step().step().step().run(delays, scope, "delays")
+//! ```
+//!
+//! | Call | rustc finds | The result's type says |
+//! |---|---|---|
+//! | `search` | | try `Vec<Secs>` to `Vec<Millis>` |
+//! | `step` | not `Identical`, not `Hooked`, but `Shared`: both are lists | try `Secs` to `Millis`, inside a list |
+//! | `step` | not `Identical`, but `Hooked` | found: `Around<Lists, Hook>` |
+//! | `step` | `Found`, whose `step` does nothing | the same |
+//! | `run` | | `each::list(delays, \|item\| Millis::convert_from(item, scope))` |
+//!
+//! The derive writes enough steps for the own type as it is written. All of it compiles to the last line.
+//!
+//! The rules about absent values work alike. A probe finds whether a field is an `Option`, and the
+//! answer is a value of the type [`Yes`] or [`No`], whose methods then do a step or leave it out.
 #![allow(
     clippy::missing_errors_doc,
     clippy::must_use_candidate,
@@ -17,80 +36,24 @@
     reason = "only derived code calls these, and it calls all methods of one name alike"
 )]
 
+mod chain;
+mod condition;
 mod containers;
+mod fill;
 mod keyed;
-mod presence;
+mod opened_rules;
 mod search;
-mod ways;
+mod shape;
+mod slot;
+mod states;
+mod strategies;
+mod unwrap;
 
-use std::marker::PhantomData;
-
+pub use condition::{No, Yes};
+pub use fill::{NoRule, OrDefault, OrText, Require};
 pub use keyed::keyed;
-pub use presence::{Holder, No, NoRule, OrDefault, OrElse, OrText, Require, Yes};
-pub use search::{Found, adapt, search};
-pub use ways::{FromPeer, ToPeer};
-
-/// Stands for a type, so that inference can carry it from a field to a probe.
-pub struct Slot<T>(PhantomData<fn(T) -> T>);
-
-impl<T> Slot<T> {
-    pub const NEW: Self = Self(PhantomData);
-
-    #[inline]
-    pub fn of(_: &T) -> Self {
-        Self::NEW
-    }
-
-    #[inline]
-    pub fn inside(_: &Option<T>) -> Self {
-        Self::NEW
-    }
-
-    #[inline]
-    pub fn holds(self, _: &T) {}
-}
-
-impl<T> Clone for Slot<T> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<T> Copy for Slot<T> {}
-
-/// Declares probes, each of which derefs to the next.
-macro_rules! ladder {
-    (<$($param:ident),*> $last:ident) => {
-        pub struct $last<$($param),*>(std::marker::PhantomData<fn() -> ($($param,)*)>);
-
-        impl<$($param),*> Default for $last<$($param),*> {
-            #[inline]
-            fn default() -> Self {
-                Self(std::marker::PhantomData)
-            }
-        }
-    };
-    (<$($param:ident),*> $first:ident, $next:ident $(, $rest:ident)*) => {
-        pub struct $first<$($param),*>($next<$($param),*>);
-
-        impl<$($param),*> Default for $first<$($param),*> {
-            #[inline]
-            fn default() -> Self {
-                Self($next::default())
-            }
-        }
-
-        impl<$($param),*> std::ops::Deref for $first<$($param),*> {
-            type Target = $next<$($param),*>;
-
-            #[inline]
-            fn deref(&self) -> &Self::Target {
-                &self.0
-            }
-        }
-
-        $crate::probe::ladder!(<$($param),*> $next $(, $rest)*);
-    };
-}
-
-use ladder;
+pub use opened_rules::{HasNoRules, HasRules, RuleList, RulesOf, refuse_rules};
+pub use search::{adapt, search};
+pub use slot::Slot;
+pub use strategies::{FromPeer, ToPeer};
+pub use unwrap::{OptionsOff, OptionsOn, unless_boxed, unless_boxed_or_hooked};

@@ -1,16 +1,19 @@
-//! The order in which ways are tried. The CLI's planner keeps the same order.
+//! The order in which strategies are tried. gen-cli's planner keeps the same order.
 
-use std::marker::PhantomData;
-
-use super::containers::{Finish, Inside, Shares, Then, Values};
-use super::ways::{Hook, IntoBox, IntoSome, Move, OutOfBox, Unscoped, Way};
-use super::{Slot, ladder};
-use crate::each::{self, Map};
-use crate::{At, ConvertFrom, Error};
+use super::containers::Shares;
+use super::slot::Slot;
+use super::states::{
+    Adapted, AdaptedUnscoped, Boxed, ByType, Finish, Hooked, HookedUnscoped, Identical, Inside,
+    Missing, Mode, Peeled, SameKeys, SameValues, Shared, Then, Unadapted, Unboxed, Unwrapped,
+    Values, With, Wrapped,
+};
+use super::strategies::{Hook, IntoBox, IntoSome, Move, OutOfBox, Strategy, Unscoped};
+use crate::each::Map;
+use crate::{ConvertFrom, Error};
 
 /// Starts the search for a field without an adapter.
 #[inline]
-pub fn search<A, B, S>(_: Slot<A>, _: Slot<B>, _: &S) -> Identical<A, B, Plain<S>, Finish> {
+pub fn search<A, B, S>(_: Slot<A>, _: Slot<B>, _: &S) -> Identical<A, B, ByType<S>, Finish> {
     Identical::default()
 }
 
@@ -19,28 +22,6 @@ pub fn search<A, B, S>(_: Slot<A>, _: Slot<B>, _: &S) -> Identical<A, B, Plain<S
 pub fn adapt<W, A, B, S>(_: Slot<A>, _: Slot<B>, _: &S) -> SameKeys<A, B, With<W, S>, Finish> {
     SameKeys::default()
 }
-
-/// Which ladder the types inside a container climb.
-pub trait Mode {
-    type Scope;
-    type Probe<A, B, T: Then>: Default;
-}
-
-pub struct Plain<S>(PhantomData<S>);
-pub struct With<W, S>(PhantomData<(W, S)>);
-
-impl<S> Mode for Plain<S> {
-    type Scope = S;
-    type Probe<A, B, T: Then> = Identical<A, B, Self, T>;
-}
-
-impl<W, S> Mode for With<W, S> {
-    type Scope = S;
-    type Probe<A, B, T: Then> = SameKeys<A, B, Self, T>;
-}
-
-ladder!(<A, B, M, T> Identical, Hooked, HookedUnscoped, Shared, Unboxed, Boxed, Wrapped, Unwrapped, Missing);
-ladder!(<A, B, M, T> SameKeys, SameValues, Peeled, Adapted, AdaptedUnscoped, Unadapted);
 
 macro_rules! steps {
     ($([$($params:tt)*] $probe:ty => $next:ty;)*) => {$(
@@ -55,7 +36,7 @@ macro_rules! steps {
 
 steps! {
     [A, M] Identical<A, A, M, T> => T::Next<Move>;
-    [A, B: ConvertFrom<A, S>, S] Hooked<A, B, Plain<S>, T> => T::Next<Hook>;
+    [A, B: ConvertFrom<A, S>, S] Hooked<A, B, ByType<S>, T> => T::Next<Hook>;
     [A, B: ConvertFrom<A>, M] HookedUnscoped<A, B, M, T> => T::Next<Unscoped<Hook>>;
     [A: Shares<B>, B, M: Mode] Shared<A, B, M, T> => A::Probe<M, T>;
     [A, B, M] Unboxed<Box<A>, B, M, T> => Identical<A, B, M, Inside<OutOfBox, T>>;
@@ -64,10 +45,10 @@ steps! {
 
     [A: Map + Shares<B>, B: Map<Key = A::Key>, M: Mode] SameKeys<A, B, M, T> => A::Probe<M, T>;
     [A: Map, B: Map<Value = A::Value>, M: Mode] SameValues<A, B, M, T> =>
-        M::Probe<A::Key, B::Key, Values<A::Key, A::Value, A::Value, Plain<M::Scope>, T>>;
+        M::Probe<A::Key, B::Key, Values<A::Key, A::Value, A::Value, ByType<M::Scope>, T>>;
     [A: Shares<B>, B, M: Mode] Peeled<A, B, M, T> => A::Probe<M, T>;
-    [A, B, W: Way<A, B, S>, S] Adapted<A, B, With<W, S>, T> => T::Next<W>;
-    [A, B, W: Way<A, B, ()>, S] AdaptedUnscoped<A, B, With<W, S>, T> => T::Next<Unscoped<W>>;
+    [A, B, W: Strategy<A, B, S>, S] Adapted<A, B, With<W, S>, T> => T::Next<W>;
+    [A, B, W: Strategy<A, B, ()>, S] AdaptedUnscoped<A, B, With<W, S>, T> => T::Next<Unscoped<W>>;
 }
 
 // The bounds below never hold when these steps are reached. They are there for their messages.
@@ -81,7 +62,7 @@ impl<A, B, M, T> Unwrapped<Option<A>, B, M, T> {
     }
 }
 
-impl<A, B, S, T> Missing<A, B, Plain<S>, T> {
+impl<A, B, S, T> Missing<A, B, ByType<S>, T> {
     pub fn step(&self) -> Stuck
     where
         (A, B): Converts<A, B, S>,
@@ -100,7 +81,7 @@ impl<A, B, S, T> Missing<A, B, Plain<S>, T> {
 impl<A, B, W, S, T> Unadapted<A, B, With<W, S>, T> {
     pub fn step(&self) -> Stuck
     where
-        W: Way<A, B, S>,
+        W: Strategy<A, B, S>,
     {
         Stuck
     }
@@ -146,48 +127,5 @@ impl Stuck {
 
     pub fn run<A, B, S>(self, _: A, _: &S, path: &'static str) -> Result<B, Error> {
         Err(Error::msg("no conversion").at_field(path))
-    }
-}
-
-/// The end of a search.
-pub struct Found<W>(PhantomData<fn() -> W>);
-
-impl<W> Default for Found<W> {
-    #[inline]
-    fn default() -> Self {
-        Self(PhantomData)
-    }
-}
-
-impl<W> Found<W> {
-    #[inline]
-    pub fn step(self) -> Self {
-        self
-    }
-
-    /// Converts a field's value. An empty path adds nothing to an error.
-    #[inline]
-    pub fn run<A, B, S>(self, source: A, scope: &S, path: &'static str) -> Result<B, Error>
-    where
-        W: Way<A, B, S>,
-    {
-        let result = W::run(source, scope);
-        if path.is_empty() {
-            result
-        } else {
-            result.at(path)
-        }
-    }
-}
-
-impl<B> Slot<B> {
-    /// Converts a value that may be absent to this slot's type.
-    #[inline]
-    pub fn each<A>(
-        self,
-        source: Option<A>,
-        convert: impl FnOnce(A) -> Result<B, Error>,
-    ) -> Result<Option<B>, Error> {
-        each::option(source, convert)
     }
 }

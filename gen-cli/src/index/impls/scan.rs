@@ -1,12 +1,12 @@
 //! Reads a crate's hooks and adapters, and the attributes of `#[derive(Convert)]`.
 
+use convgen_engine::attributes;
 use convgen_engine::model::{Head, Ty};
-use convgen_engine::plan::{Hook, HookScope};
 use convgen_engine::problem::Problems;
 use convgen_engine::rules::Rules;
-use convgen_engine::rules::attributes::Attributes;
 use convgen_engine::side::{Direction, Pair};
 use convgen_engine::syntax::Place;
+use convgen_planner::{Hook, HookScope};
 
 use super::rule_paths::make_absolute;
 use super::table::{Annotations, Conversion, Impls};
@@ -88,7 +88,7 @@ impl Scanner<'_, '_> {
             return;
         };
         let mut faults = Problems::default();
-        let attributes = Attributes::read(&declared.syntax, declared.file, &mut faults);
+        let attributes = attributes::read(&declared.syntax, declared.file, &mut faults);
         let is_faulty = !faults.is_empty();
         self.lowering.problems.extend(faults.take());
 

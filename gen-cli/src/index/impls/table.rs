@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use convgen_engine::model::{Head, Ty};
-use convgen_engine::plan::{Hook, HookScope};
 use convgen_engine::rules::Rules;
+use convgen_planner::{Hook, HookScope};
 
 use crate::index::modules::ItemId;
 use crate::workspace::CrateId;

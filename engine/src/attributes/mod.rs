@@ -1,0 +1,8 @@
+//! Reads `#[convert(...)]` from a struct or an enum.
+
+mod options;
+mod reader;
+mod sections;
+
+pub use reader::read;
+pub use sections::{Attributes, Section};

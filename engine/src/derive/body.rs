@@ -1,0 +1,215 @@
+//! Prints the body of an impl: takes the source apart, and builds the target.
+//!
+//! rustc checks what the derive assumes. Each struct is written once with all its fields, as a
+//! literal if it is built and else as a pattern. Other patterns end in `..`, so that a new field is
+//! one error.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+
+use super::field::FieldPrinter;
+use super::variables::{Context, Variables, declared_type};
+use crate::pairing::{Arm, Fallback, NodeId, ROOT, Role, TypePairing};
+use crate::side::Side;
+use crate::steps::Lowering;
+use crate::syntax::{ident, member};
+
+/// The body of `convert_from`, given `source` and `scope`.
+pub fn body(context: &Context<'_>, pairing: &TypePairing, source: &Ident) -> TokenStream {
+    let mut arms = Vec::new();
+    for arm in &pairing.arms {
+        arms.push(ArmPrinter::new(context, arm).arm());
+    }
+    for fallback in &pairing.fallbacks {
+        if fallback.side == context.direction.source() {
+            arms.push(fallback_arm(context, fallback));
+        }
+    }
+    quote!(match #source { #(#arms),* })
+}
+
+fn fallback_arm(context: &Context<'_>, fallback: &Fallback) -> TokenStream {
+    let source = &context.paths[context.direction.source()];
+    let target = &context.paths[context.direction.target()];
+    let name = ident(&fallback.variant.name, fallback.variant.name.place.span());
+    let value = match fallback.to.as_word() {
+        Some(variant) => quote!(#target::#variant {}),
+        None => fallback.to.to_token_stream(),
+    };
+    quote!(#source::#name { .. } => ::core::result::Result::Ok(#value))
+}
+
+struct ArmPrinter<'a> {
+    context: &'a Context<'a>,
+    arm: &'a Arm,
+    variables: Variables<'a>,
+    lowering: Lowering<'a>,
+    /// One for each link.
+    fields: Vec<FieldPrinter<'a>>,
+}
+
+impl<'a> ArmPrinter<'a> {
+    fn new(context: &'a Context<'a>, arm: &'a Arm) -> Self {
+        let lowering = Lowering::new(arm, context.direction);
+        let fields = (0..arm.links.len())
+            .map(|link| FieldPrinter::new(context, arm, link, lowering.steps(link)))
+            .collect();
+        Self {
+            context,
+            arm,
+            variables: Variables::new(arm, context.direction),
+            lowering,
+            fields,
+        }
+    }
+
+    fn arm(&self) -> TokenStream {
+        let pattern = self.source_pattern(ROOT);
+        let slots = self.variables.target.ids().map(|id| self.declare_slots(id));
+        let openings = self.variables.source.ids().map(|id| self.take_apart(id));
+        let steps = self.fields.iter().map(FieldPrinter::statements);
+        let literal = self.literal(ROOT);
+        quote!(#pattern => { #(#slots)* #(#openings)* #(#steps)* ::core::result::Result::Ok(#literal) })
+    }
+
+    /// Gives each field of a target struct a slot of its type, through a branch that never runs.
+    fn declare_slots(&self, id: NodeId) -> TokenStream {
+        let runtime = self.context.runtime;
+        let variables = self.variables;
+        let mut statements = TokenStream::new();
+        let mut owner = quote!(Self);
+        if let Some(ty) = declared_type(variables.target, id) {
+            let slot = variables.slot(id);
+            let shape = variables.target_shape(id);
+            statements = quote_spanned!(slot.span()=> let #shape = #slot.around::<#ty>(););
+            owner = quote!(#ty);
+        }
+        let children: Vec<NodeId> = variables.target.converted_children(id).collect();
+        if children.is_empty() {
+            return statements;
+        }
+        let slots: Vec<Ident> = children
+            .iter()
+            .map(|&child| variables.slot(child))
+            .collect();
+        let references = children.iter().map(|&child| variables.reference(child));
+        let side = self.context.direction.target();
+        let pattern = self.pattern(side, id, |child| variables.reference(child));
+        quote! {
+            #statements
+            #(let #slots = #runtime::probe::Slot::NEW;)*
+            if let ::core::option::Option::Some(#pattern) = ::core::option::Option::None::<&#owner> {
+                #(#slots.holds(#references);)*
+            }
+        }
+    }
+
+    /// Binds the fields of an opened source struct, each as an `Option`.
+    fn take_apart(&self, id: NodeId) -> Option<TokenStream> {
+        let runtime = self.context.runtime;
+        let variables = self.variables;
+        let ty = declared_type(variables.source, id)?;
+        let value = variables.value(id);
+        let as_option = variables.value_as_option(id);
+        let shape = variables.source_shape(id);
+        let pattern = self.source_pattern(id);
+        let children = variables.source.converted_children(id);
+        let children: Vec<Ident> = children.map(|child| variables.value(child)).collect();
+        let absent = children
+            .iter()
+            .map(|_| quote!(::core::option::Option::None));
+        Some(quote_spanned! {value.span()=>
+            let #value = #as_option;
+            let #shape = #runtime::probe::Slot::inside(&#value).around::<#ty>();
+            let (#(#children,)*) = match #shape.take(#value) {
+                ::core::option::Option::Some(#pattern) => (#(::core::option::Option::Some(#children),)*),
+                ::core::option::Option::None => (#(#absent,)*),
+            };
+        })
+    }
+
+    fn source_pattern(&self, id: NodeId) -> TokenStream {
+        let side = self.context.direction.source();
+        self.pattern(side, id, |child| self.variables.value(child))
+    }
+
+    fn pattern(&self, side: Side, id: NodeId, variable: impl Fn(NodeId) -> Ident) -> TokenStream {
+        let is_built = side == self.context.direction.target() || self.context.has_way_back;
+        let rest = is_built.then(|| quote!(..));
+        self.braces(side, id, rest, |child| {
+            match self.arm.trees[side][child].role {
+                Role::OptedOut => quote!(_),
+                _ => variable(child).into_token_stream(),
+            }
+        })
+    }
+
+    fn literal(&self, id: NodeId) -> TokenStream {
+        let side = self.context.direction.target();
+        self.braces(side, id, None, |child| self.target_value(child))
+    }
+
+    fn target_value(&self, id: NodeId) -> TokenStream {
+        let node = &self.variables.target[id];
+        let span = self.variables.target_shape(id).span();
+        match (&node.role, node.rules.value().as_deref()) {
+            (Role::Linked(link), _) => self.fields[*link].target_value(),
+            (Role::Opened(_), _) => self.build(id),
+            (_, Some(text)) if text.is_text() => quote!(::core::convert::Into::into(#text)),
+            (_, Some(value)) => value.to_token_stream(),
+            (_, None) => quote_spanned!(span=> ::core::default::Default::default()),
+        }
+    }
+
+    /// Builds an opened target struct; an optional one only if its values are present.
+    fn build(&self, id: NodeId) -> TokenStream {
+        let mut any_is_present = quote!(false);
+        let mut none_is_missed = TokenStream::new();
+        for link in self.variables.target.links_below(id) {
+            let field = &self.fields[link];
+            let value = field.value();
+            let is_needed = field.condition(&self.lowering.is_needed_by(link, id));
+            any_is_present.extend(quote!(|| #value.is_some()));
+            none_is_missed.extend(quote!(&& #is_needed.implies(#value.is_some())));
+        }
+        let shape = self.variables.target_shape(id);
+        let literal = self.literal(id);
+        quote!(#shape.build((#any_is_present) #none_is_missed, || ::core::result::Result::Ok(#literal))?)
+    }
+
+    /// An opened struct in braces, which Rust accepts for every kind of struct and variant.
+    fn braces(
+        &self,
+        side: Side,
+        id: NodeId,
+        rest: Option<TokenStream>,
+        part: impl Fn(NodeId) -> TokenStream,
+    ) -> TokenStream {
+        let tree = &self.arm.trees[side];
+        let mut parts = Vec::new();
+        for child in tree.children(id) {
+            let name = &tree[child].field.name;
+            let member = member(name, name.place.span());
+            let part = part(child);
+            parts.push(quote!(#member: #part));
+        }
+        parts.extend(rest);
+        let path = self.path(side, id);
+        // rustc names a missing field only in a pattern that seems to be the user's.
+        let last_token = path.clone().into_iter().last();
+        let span = last_token.map_or_else(Span::call_site, |token| token.span());
+        quote_spanned!(span=> #path { #(#parts),* })
+    }
+
+    fn path(&self, side: Side, id: NodeId) -> TokenStream {
+        if let Some(ty) = declared_type(&self.arm.trees[side], id) {
+            return quote!(#ty);
+        }
+        let root = &self.context.paths[side];
+        let Some(variants) = &self.arm.variants else {
+            return root.clone();
+        };
+        let variant = ident(&variants[side], variants[side].place.span());
+        quote!(#root::#variant)
+    }
+}

@@ -1,0 +1,293 @@
+//! Prints the steps of one field as probes.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{quote, quote_spanned};
+
+use super::variables::{Context, Variables, hidden_variable, scope_variable};
+use crate::model::{Head, Ty};
+use crate::pairing::{Arm, LinkId, Node, NodeId, ROOT};
+use crate::side::{Direction, Side};
+use crate::steps::{Condition, Converter, Fill, Step, Unwrap};
+use crate::syntax::{Code, Placed, member};
+
+pub struct FieldPrinter<'a> {
+    context: &'a Context<'a>,
+    variables: Variables<'a>,
+    steps: Vec<Step>,
+    source: NodeId,
+    target: NodeId,
+    own: &'a Node,
+    error_path: String,
+    /// Where rustc reports what goes wrong: at the own field.
+    span: Span,
+}
+
+impl<'a> FieldPrinter<'a> {
+    pub fn new(context: &'a Context<'a>, arm: &'a Arm, link: LinkId, steps: Vec<Step>) -> Self {
+        let direction = context.direction;
+        let own = arm.end(link, Side::Own);
+        Self {
+            context,
+            variables: Variables::new(arm, direction),
+            steps,
+            source: arm.links[link][direction.source()],
+            target: arm.links[link][direction.target()],
+            own,
+            error_path: arm.error_path(link, direction.source()),
+            span: Span::mixed_site().located_at(own.field.name.place.span()),
+        }
+    }
+
+    pub fn value(&self) -> Ident {
+        self.variables.value(self.source)
+    }
+
+    /// The converter of a field that does not move and has no rule about absence. Most fields are
+    /// such, and for them one search does all the steps, which keeps type checking cheap.
+    fn only_converter(&self) -> Option<&Converter> {
+        let is_moved = self.variables.source[self.source].parent != ROOT
+            || self.variables.target[self.target].parent != ROOT;
+        match &self.steps[..] {
+            _ if is_moved => None,
+            [Step::Convert(converter), Step::Fill { rule: None, .. }]
+            | [
+                Step::Unwrap(Unwrap::UnlessBoxedOrHooked),
+                Step::Convert(converter),
+                Step::Fill { rule: None, .. },
+            ] => Some(converter),
+            _ => None,
+        }
+    }
+
+    /// The steps before `Fill`. They leave the value as an `Option`, which is `None` if it is absent.
+    pub fn statements(&self) -> TokenStream {
+        if self.only_converter().is_some() {
+            return TokenStream::new();
+        }
+        let span = self.span;
+        let value = self.value();
+        let mut statements = self.unwrap();
+        for step in &self.steps {
+            let result = match step {
+                Step::Unwrap(_) | Step::Fill { .. } => continue,
+                Step::Refill { when } => {
+                    let when = self.condition(when);
+                    quote_spanned!(span=> #when.refill(#value))
+                }
+                Step::Convert(converter) => self.convert_if_present(converter),
+                Step::OmitEmpty { when } => {
+                    let when = self.condition(when);
+                    quote_spanned!(span=> #when.omit_empty(#value))
+                }
+            };
+            statements.extend(quote_spanned!(span=> let #value = #result;));
+        }
+        statements
+    }
+
+    /// The value in the target's literal. `Fill` comes here, since it applies only if that is built.
+    pub fn target_value(&self) -> TokenStream {
+        let runtime = self.context.runtime;
+        let span = self.span;
+        let value = self.value();
+        if let Some(converter) = self.only_converter() {
+            let slot = self.variables.slot(self.target);
+            let slots = quote_spanned!(span=> #runtime::probe::Slot::of(&#value), #slot);
+            let converted = self.convert(converter, &slots, &value);
+            return quote_spanned!(span=> #converted?);
+        }
+        let shape = self.variables.target_shape(self.target);
+        let fill = self.steps.iter().find_map(|step| match step {
+            Step::Fill { when, rule } => Some(self.fill(when, rule.as_deref())),
+            _ => None,
+        });
+        quote_spanned!(span=> #shape.settle(#value, #fill)?)
+    }
+
+    /// Binds the shapes of both fields, and takes the source's `Option` off if the steps say so.
+    fn unwrap(&self) -> TokenStream {
+        let runtime = self.context.runtime;
+        let span = self.span;
+        let value = self.value();
+        let as_option = self.variables.value_as_option(self.source);
+        let source_slot = quote_spanned!(span=> #runtime::probe::Slot::inside(&#value));
+        let slot = self.variables.slot(self.target);
+        let scope = scope_variable();
+        let choice = match self.steps.first() {
+            Some(Step::Unwrap(Unwrap::Always)) => quote_spanned!(span=> OptionsOff),
+            Some(Step::Unwrap(Unwrap::UnlessBoxed)) => {
+                quote_spanned!(span=> unless_boxed(#source_slot, #slot).step())
+            }
+            Some(Step::Unwrap(Unwrap::UnlessBoxedOrHooked)) => quote_spanned! {span=>
+                unless_boxed_or_hooked(#source_slot, #slot, #scope).step().step().step()
+            },
+            _ => quote_spanned!(span=> OptionsOn),
+        };
+        let options = hidden_variable("options", span);
+        let source = self.variables.source_shape(self.source);
+        let result = self.result_shape();
+        let target = self.variables.target_shape(self.target);
+        quote_spanned! {span=>
+            let #value = #as_option;
+            let #options = #runtime::probe::#choice;
+            let #source = #options.shape(#source_slot).step();
+            let #result = #options.shape(#slot).step();
+            let #target = #slot.shape().step();
+            let #value = #source.flatten(#value);
+        }
+    }
+
+    /// The shape that the converter's result goes into: the target's, unless the `Option`s stay on.
+    fn result_shape(&self) -> Ident {
+        hidden_variable("result", self.span)
+    }
+
+    fn convert_if_present(&self, converter: &Converter) -> TokenStream {
+        let span = self.span;
+        let value = self.value();
+        let present = hidden_variable("present", span);
+        let source = self.variables.source_shape(self.source);
+        let result = self.result_shape();
+        let target = self.variables.target_shape(self.target);
+        let slots = quote_spanned!(span=> #source.0, #result.0);
+        let convert = self.convert(converter, &slots, &present);
+        quote_spanned! {span=>
+            #target.flatten(#result.unflatten(#result.0.each(#value, |#present| #convert)?))
+        }
+    }
+
+    /// A `Result` with `value`, converted between the types of the two slots.
+    fn convert(&self, converter: &Converter, slots: &TokenStream, value: &Ident) -> TokenStream {
+        match converter {
+            Converter::ByType => self.search(None, slots, value, &self.error_path),
+            Converter::Adapter(with) => self.search(Some(with), slots, value, &self.error_path),
+            Converter::ListKey(key) => self.convert_keyed(key, slots, value),
+        }
+    }
+
+    fn search(
+        &self,
+        adapter: Option<&Code>,
+        slots: &TokenStream,
+        value: &Ident,
+        error_path: &str,
+    ) -> TokenStream {
+        let runtime = self.context.runtime;
+        let span = self.span;
+        let scope = scope_variable();
+        let direction = match self.context.direction {
+            Direction::ToPeer => quote!(ToPeer),
+            Direction::FromPeer => quote!(FromPeer),
+        };
+        let start = if let Some(with) = adapter {
+            quote_spanned!(span=> adapt::<#runtime::probe::#direction<#with>, _, _, _>)
+        } else {
+            quote_spanned!(span=> search)
+        };
+        let steps = (0..search_length(&self.own.field.ty)).map(|_| quote_spanned!(span=> .step()));
+        quote_spanned!(span=> #runtime::probe::#start(#slots, #scope) #(#steps)* .run(#value, #scope, #error_path))
+    }
+
+    fn convert_keyed(
+        &self,
+        key: &Placed<String>,
+        slots: &TokenStream,
+        value: &Ident,
+    ) -> TokenStream {
+        let runtime = self.context.runtime;
+        let span = self.span;
+        let keyed = hidden_variable("keyed", span);
+        let items = hidden_variable("items", span);
+        let item = hidden_variable("item", span);
+        let field = member(key, key.place.span());
+        let key = key.as_str();
+        let path = &self.error_path;
+        let convert = self.search(None, &quote_spanned!(span=> #items.0, #items.1), &item, "");
+        quote_spanned! {span=> {
+            let #keyed = #runtime::probe::keyed(#slots);
+            let #items = #keyed.items();
+            #keyed.run(#value, (#path, #key), |#item| &mut #item.#field, |#item| #convert)
+        }}
+    }
+
+    fn fill(&self, when: &Condition, rule: Option<&Fill>) -> TokenStream {
+        let span = self.span;
+        let path = &self.error_path;
+        let when = self.condition(when);
+        let fill = match rule {
+            None => quote_spanned!(span=> NoRule),
+            Some(Fill::Default) => quote_spanned!(span=> OrDefault),
+            Some(Fill::Required) => quote_spanned!(span=> Require(#path)),
+            Some(Fill::Value(text)) if text.is_text() => quote_spanned!(span=> OrText(#text)),
+            Some(Fill::Value(value)) if self.never_needs(value) => quote_spanned!(span=> NoRule),
+            Some(Fill::Value(value)) => {
+                let source = self.variables.source_shape(self.source);
+                return quote_spanned!(span=> #when.fill_with_value(#source.0, || #value).step());
+            }
+        };
+        let probe = self.probe_module();
+        quote_spanned!(span=> #when.fill_with(#probe::#fill))
+    }
+
+    /// Whether the own type as written shows that this direction has no use for the value, which
+    /// then need not compile here. A name may hide an `Option`, but `Self` is the other type here.
+    fn never_needs(&self, value: &Code) -> bool {
+        let ty = &self.own.field.ty;
+        let may_hide_option = matches!(ty.head, Head::Written(_)) && !value.mentions("Self");
+        match self.context.direction {
+            Direction::ToPeer => self.own.parent == ROOT && !ty.is_option() && !may_hide_option,
+            Direction::FromPeer => ty.is_option(),
+        }
+    }
+
+    /// An expression of the type `Yes` or `No`.
+    pub fn condition(&self, condition: &Condition) -> TokenStream {
+        let span = self.span;
+        match condition {
+            Condition::SourceIsOptional(id) => {
+                let shape = self.variables.source_shape(*id);
+                quote_spanned!(span=> #shape.is_optional())
+            }
+            Condition::TargetIsOptional(id) => {
+                let shape = self.variables.target_shape(*id);
+                quote_spanned!(span=> #shape.is_optional())
+            }
+            Condition::Not(inner) => {
+                let inner = self.condition(inner);
+                quote_spanned!(span=> #inner.negated())
+            }
+            Condition::All(parts) => {
+                let probe = self.probe_module();
+                let parts = parts.iter().map(|part| self.condition(part));
+                quote_spanned!(span=> #probe::Yes #(.and(#parts))*)
+            }
+            Condition::Any(parts) => {
+                let probe = self.probe_module();
+                let parts = parts.iter().map(|part| self.condition(part));
+                quote_spanned!(span=> #probe::No #(.or(#parts))*)
+            }
+        }
+    }
+
+    /// The runtime's module, placed at the field: rustc reports an error at the start of a path.
+    fn probe_module(&self) -> TokenStream {
+        let runtime = self.context.runtime;
+        let mut path = TokenStream::new();
+        for mut token in quote!(#runtime::probe) {
+            token.set_span(token.span().located_at(self.span));
+            path.extend([token]);
+        }
+        path
+    }
+}
+
+/// Enough search steps for the own type: one for each level, and one more for a `Box` or an `Option`
+/// that only the peer has there. A name may be an alias that hides levels, so it gets some to spare.
+fn search_length(own: &Ty) -> usize {
+    match &own.head {
+        Head::Std(_) => 3,
+        Head::Container(_) => 2 + own.args.iter().map(search_length).sum::<usize>(),
+        Head::Unseen => 12,
+        _ => 6,
+    }
+}

@@ -1,0 +1,92 @@
+//! The names that the parts of a derived impl share.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote};
+
+use crate::model::Head;
+use crate::pairing::{Arm, NodeId, ROOT, Tree};
+use crate::side::{Direction, Pair};
+use crate::syntax::Code;
+
+/// What the body of one impl needs to know.
+pub struct Context<'a> {
+    pub runtime: &'a syn::Path,
+    /// Both types, in the form that a pattern takes.
+    pub paths: &'a Pair<TokenStream>,
+    pub direction: Direction,
+    /// Whether the opposite direction is generated too, and builds this one's source.
+    pub has_way_back: bool,
+}
+
+/// The one variable that the user's expressions can name.
+pub fn scope_variable() -> Ident {
+    Ident::new("scope", Span::call_site())
+}
+
+/// A variable that no name of the user's can touch. Errors about it point to `at`.
+pub fn hidden_variable(name: &str, at: Span) -> Ident {
+    format_ident!("__{name}", span = Span::mixed_site().located_at(at))
+}
+
+/// The type of an opened struct below the root, as its declaration spells it.
+pub fn declared_type(tree: &Tree, id: NodeId) -> Option<&Code> {
+    match &tree.opened(id)?.ty.head {
+        Head::Written(ty) if id != ROOT => Some(ty),
+        _ => None,
+    }
+}
+
+/// The variables for the fields of one arm.
+#[derive(Clone, Copy)]
+pub struct Variables<'a> {
+    pub source: &'a Tree,
+    pub target: &'a Tree,
+}
+
+impl<'a> Variables<'a> {
+    pub fn new(arm: &'a Arm, direction: Direction) -> Self {
+        Self {
+            source: &arm.trees[direction.source()],
+            target: &arm.trees[direction.target()],
+        }
+    }
+
+    /// A source field's value. Each step shadows it with its result.
+    pub fn value(self, source: NodeId) -> Ident {
+        variable("value", self.source, source)
+    }
+
+    /// A source field's value before its steps, as an `Option` that is `None` if it is absent.
+    pub fn value_as_option(self, source: NodeId) -> TokenStream {
+        let value = self.value(source);
+        if self.source[source].parent == ROOT {
+            quote!(::core::option::Option::Some(#value))
+        } else {
+            quote!(#value)
+        }
+    }
+
+    /// The probe that knows whether a source field is optional.
+    pub fn source_shape(self, source: NodeId) -> Ident {
+        variable("from", self.source, source)
+    }
+
+    /// The probe that knows whether a target field is optional.
+    pub fn target_shape(self, target: NodeId) -> Ident {
+        variable("into", self.target, target)
+    }
+
+    /// The slot that stands for a target field's type.
+    pub fn slot(self, target: NodeId) -> Ident {
+        variable("slot", self.target, target)
+    }
+
+    /// A reference to a target field, in a branch that never runs.
+    pub fn reference(self, target: NodeId) -> Ident {
+        variable("seen", self.target, target)
+    }
+}
+
+fn variable(purpose: &str, tree: &Tree, id: NodeId) -> Ident {
+    hidden_variable(&format!("{purpose}{id}"), tree[id].field.name.place.span())
+}

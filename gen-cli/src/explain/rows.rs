@@ -1,0 +1,238 @@
+//! Follows a root through the plan, and makes a row for each field that it reaches.
+
+use std::collections::HashMap;
+
+use convgen_engine::model::{Container, Ty};
+use convgen_engine::pairing::ROOT;
+use convgen_engine::side::{Direction, Pair, Side};
+use convgen_planner::plan::{ArmPlan, Conversion, ListKey, PairPlan, Plan};
+use convgen_schema::path::Part;
+
+use super::labels;
+use super::row::{Location, Lost, Row};
+
+/// Past this many rows, types that repeat are summed up in place of being spelled out.
+const MAX_ROWS: usize = 100_000;
+
+pub struct RowMaker<'a> {
+    pairs: HashMap<&'a Pair<Ty>, &'a PairPlan>,
+    /// Whether the plan has both directions, so that a pair with one stands out.
+    is_two_way: bool,
+    rows: Vec<Row>,
+    /// The pairs being explained, each with the number of its first row.
+    enclosing: HashMap<&'a Pair<Ty>, usize>,
+    recursions: Vec<Recursion>,
+}
+
+/// A row that stands for a type which encloses it.
+struct Recursion {
+    row: usize,
+    first_row_of_type: usize,
+}
+
+impl<'a> RowMaker<'a> {
+    pub fn new(plan: &'a Plan) -> Self {
+        let is_two_way = Direction::BOTH.iter().all(|direction| {
+            plan.pairs
+                .iter()
+                .any(|pair| pair.directions.contains(direction))
+        });
+        Self {
+            pairs: plan.pairs.iter().map(|pair| (&pair.types, pair)).collect(),
+            is_two_way,
+            rows: Vec::new(),
+            enclosing: HashMap::new(),
+            recursions: Vec::new(),
+        }
+    }
+
+    pub fn rows(&mut self, root: &'a Pair<Ty>) -> Vec<Row> {
+        let row = Row {
+            locations: Pair::from_fn(|_| Some(Location::root())),
+            can_fail: Pair::from_fn(|side| {
+                self.pairs.get(root).is_none_or(|pair| pair.can_fail[side])
+            }),
+            ..Row::default()
+        };
+        self.add_pair(root, row, None);
+        std::mem::take(&mut self.rows)
+    }
+
+    /// Explains a nested pair below `row`, which holds what is said about the field as a whole.
+    fn add_pair(&mut self, types: &'a Pair<Ty>, mut row: Row, list_key: Option<&ListKey>) {
+        let Some(&pair) = self.pairs.get(types) else {
+            return self.add_summary(row, "hook");
+        };
+        if let Some(&first_row_of_type) = self.enclosing.get(types) {
+            self.recursions.push(Recursion {
+                row: self.rows.len(),
+                first_row_of_type,
+            });
+            return self.add_summary(row, "recursive: as above");
+        }
+        if self.rows.len() > MAX_ROWS {
+            return self.add_summary(row, "not shown: too many rows");
+        }
+        if let [only] = pair.directions[..]
+            && self.is_two_way
+        {
+            row.rules.push(format!("generated only {}", only.name()));
+        }
+        row.rules.extend(labels::of_pair(pair));
+        for fallback in &pair.fallbacks {
+            row.loses[fallback.side].push(Lost::Variant(fallback.variant.name.value.clone()));
+        }
+        let has_fields = pair
+            .arms
+            .iter()
+            .any(|arm| !arm.pairing.trees.own.children(ROOT).is_empty());
+        row.is_heading = has_fields && !row.is_remarkable();
+
+        let parents = row
+            .locations
+            .map(|location| location.clone().unwrap_or_else(Location::root));
+        let depth = row.depth + 1;
+        let first_row = self.rows.len();
+        self.rows.push(row);
+        self.enclosing.insert(types, first_row);
+        for arm in &pair.arms {
+            self.add_fields(arm, &parents, depth);
+            self.add_opt_outs(arm, &parents, depth, list_key);
+        }
+        self.enclosing.remove(types);
+        self.close_recursions(first_row);
+    }
+
+    fn add_summary(&mut self, mut row: Row, label: &str) {
+        row.rules.push(label.to_owned());
+        self.rows.push(row);
+    }
+
+    /// A recursive field loses whatever its type does.
+    fn close_recursions(&mut self, first_row: usize) {
+        let rows = &self.rows[first_row..];
+        let type_loses = Pair::from_fn(|side| rows.iter().any(|row| !row.loses[side].is_empty()));
+        let closed = self
+            .recursions
+            .extract_if(.., |recursion| recursion.first_row_of_type >= first_row);
+        for recursion in closed {
+            for side in Side::BOTH.into_iter().filter(|&side| type_loses[side]) {
+                self.rows[recursion.row].loses[side].push(Lost::Recursively);
+            }
+        }
+    }
+
+    fn add_fields(&mut self, arm: &'a ArmPlan, parents: &Pair<Location>, depth: usize) {
+        for (link, field) in arm.fields.iter().enumerate() {
+            let ends = Pair::from_fn(|side| arm.pairing.end(link, side));
+            let row = Row {
+                locations: Pair::from_fn(|side| {
+                    Some(parents[side].field(&field.json_paths[side], &ends[side].field.name))
+                }),
+                depth,
+                is_heading: false,
+                rules: labels::of_field(&ends.own.rules, field),
+                loses: field
+                    .losses
+                    .map(|losses| losses.iter().copied().map(Lost::InField).collect()),
+                can_fail: field
+                    .transfers
+                    .map(|transfer| transfer.as_ref().is_some_and(|transfer| transfer.can_fail)),
+            };
+            if let Some(transfer) = field
+                .transfers
+                .own
+                .as_ref()
+                .or(field.transfers.peer.as_ref())
+            {
+                self.add_conversion(transfer.conversion(), row, None);
+            }
+        }
+    }
+
+    fn add_opt_outs(
+        &mut self,
+        arm: &ArmPlan,
+        parents: &Pair<Location>,
+        depth: usize,
+        list_key: Option<&ListKey>,
+    ) {
+        for opt_out in &arm.opt_outs {
+            let side = opt_out.side;
+            let node = &arm.pairing.trees[side][opt_out.node];
+            let mut row = Row {
+                depth,
+                rules: labels::of_opt_out(&node.rules, opt_out),
+                ..Row::default()
+            };
+            // The key field may have a rule, for the item's uses outside this list.
+            if list_key.is_some_and(|key| key.side == side && *node.path == [&*key.field]) {
+                labels::MAP_KEY.clone_into(&mut row.rules[0]);
+            }
+            row.locations[side] = Some(parents[side].field(&opt_out.json_path, &node.field.name));
+            row.loses[side].extend(opt_out.loss.map(Lost::InField));
+            self.rows.push(row);
+        }
+    }
+
+    fn add_conversion(
+        &mut self,
+        conversion: &'a Conversion,
+        mut row: Row,
+        list_key: Option<&'a ListKey>,
+    ) {
+        match conversion {
+            Conversion::Move | Conversion::Adapt(..) | Conversion::Open => self.rows.push(row),
+            Conversion::Call { types, .. } => self.add_pair(types, row, list_key),
+            Conversion::Each(Container::Option | Container::Box, inner)
+            | Conversion::Wrap(_, inner)
+            | Conversion::Unbox(inner) => self.add_conversion(inner, row, list_key),
+            Conversion::Each(_, inner) => {
+                self.add_items(inner, row, &Pair::from_fn(|_| Part::AnyItem), None);
+            }
+            Conversion::Map { keys, values } => {
+                if !matches!(**keys, Conversion::Move) {
+                    row.rules.push("keys converted".to_owned());
+                }
+                self.add_items(values, row, &Pair::from_fn(|_| Part::AnyKey), None);
+            }
+            Conversion::Keyed { key, items, .. } => {
+                let mut parts = Pair::from_fn(|_| Part::AnyKey);
+                parts[key.side] = Part::AnyItem;
+                self.add_items(items, row, &parts, Some(key));
+            }
+        }
+    }
+
+    /// Items get rows of their own if they are a nested pair. What is said about their container
+    /// keeps the container's path.
+    fn add_items(
+        &mut self,
+        items: &'a Conversion,
+        container: Row,
+        parts: &Pair<Part>,
+        list_key: Option<&'a ListKey>,
+    ) {
+        let innermost = std::iter::successors(Some(items), |conversion| conversion.inner()).last();
+        if !matches!(innermost, Some(Conversion::Call { .. })) {
+            return self.add_conversion(items, container, list_key);
+        }
+        let mut row = Row {
+            locations: Pair::from_fn(|side| {
+                Some(
+                    container.locations[side]
+                        .as_ref()?
+                        .items(parts[side].clone()),
+                )
+            }),
+            depth: container.depth,
+            can_fail: container.can_fail,
+            ..Row::default()
+        };
+        if container.is_remarkable() {
+            row.depth += 1;
+            self.rows.push(container);
+        }
+        self.add_conversion(items, row, list_key);
+    }
+}

@@ -1,0 +1,52 @@
+//! Plans a project, and makes a table for each of its roots.
+
+use convgen_engine::model::Ty;
+use convgen_engine::side::Pair;
+
+use super::row::{Row, Table};
+use super::rows::RowMaker;
+use crate::index::Index;
+use crate::messages;
+use crate::planning::Purpose;
+use crate::project::Project;
+use crate::report::Error;
+
+pub struct Explanation {
+    pub roots: Vec<Table>,
+    /// The errors that `generate` would give for what the tables mark as open.
+    pub outcome: Result<(), Error>,
+}
+
+pub fn explain(project: &mut Project<'_>) -> Result<Explanation, Error> {
+    project.index.is_explaining = true;
+    let (planned, problems) = messages::plan_and_report(project, Purpose::Explain);
+    // A table of types that did not resolve, or of rules that are wrong, would mislead.
+    let has_mistakes =
+        project.index.has_problems() || planned.iter().any(|planned| planned.plan.has_mistakes());
+    let outcome = project.fail_on(problems);
+    if has_mistakes {
+        outcome.clone()?;
+    }
+    let mut roots = Vec::new();
+    for planned in &planned {
+        project.view(planned.output);
+        let mut row_maker = RowMaker::new(&planned.plan);
+        for root in &planned.roots {
+            roots.push(table(&mut project.index, root, row_maker.rows(root)));
+        }
+    }
+    Ok(Explanation { roots, outcome })
+}
+
+fn table(index: &mut Index<'_>, root: &Pair<Ty>, rows: Vec<Row>) -> Table {
+    let resources = root.map(|ty| index.type_item(ty)?.resource.clone());
+    Table {
+        kind: match &resources.own {
+            Some((kind, _)) => kind.clone(),
+            None => index.short_name(&root.own).to_owned(),
+        },
+        types: root.map(|ty| index.type_name(ty)),
+        versions: resources.map(|resource| resource.as_ref().map(|(_, version)| version.clone())),
+        rows,
+    }
+}

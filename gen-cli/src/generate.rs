@@ -1,0 +1,192 @@
+//! `generate` and `check`.
+
+use std::fmt::{self, Display, Formatter};
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use tempfile::NamedTempFile;
+
+use crate::planning::{Planned, Purpose};
+use crate::project::Project;
+use crate::report::Error;
+use crate::sources::shown;
+use crate::{messages, output};
+
+/// What a run did. It displays as one line.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The outputs that were written.
+    pub written: Vec<PathBuf>,
+    /// The outputs that were already up to date.
+    pub unchanged: Vec<PathBuf>,
+    /// Every file that the outputs depend on.
+    pub read: Vec<PathBuf>,
+    /// How many impls the outputs hold.
+    pub conversions: usize,
+    undeclared: Vec<PathBuf>,
+}
+
+impl Display for Summary {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let files = self.written.len() + self.unchanged.len();
+        if files == 0 {
+            return f.write_str("the rules are sound; the build script writes the output");
+        }
+        if self.written.is_empty() {
+            f.write_str("up to date")?;
+        } else {
+            write!(f, "wrote {}", listed(&self.written))?;
+        }
+        let conversions = counted(self.conversions, "conversion");
+        write!(f, ": {conversions} in {}", counted(files, "file"))?;
+        if !self.undeclared.is_empty() {
+            write!(f, "; add a `mod` line for {}", listed(&self.undeclared))?;
+        }
+        Ok(())
+    }
+}
+
+fn counted(number: usize, noun: &str) -> String {
+    let ending = if number == 1 { "" } else { "s" };
+    format!("{number} {noun}{ending}")
+}
+
+fn listed(paths: &[PathBuf]) -> String {
+    let shown: Vec<String> = paths.iter().map(|path| shown(path)).collect();
+    shown.join(", ")
+}
+
+/// A project's outputs, before anything is written.
+pub struct Draft {
+    files: Vec<File>,
+    read: Vec<PathBuf>,
+}
+
+struct File {
+    path: PathBuf,
+    text: String,
+    /// What is there now, with the line ends that Git may have changed put back.
+    old_text: Option<String>,
+    conversions: usize,
+    is_declared: bool,
+}
+
+pub fn draft(project: &mut Project<'_>) -> Result<Draft, Error> {
+    let (planned, problems) = messages::plan_and_report(project, Purpose::Generate);
+    project.fail_on(problems)?;
+    let mut files = Vec::new();
+    for number in 0..project.outputs.len() {
+        let conversions: Vec<&Planned> = planned
+            .iter()
+            .filter(|planned| planned.output == number)
+            .collect();
+        let text = output::render(project, number, &conversions);
+        let output = &mut project.outputs[number];
+        if let Some(path) = output.path.clone() {
+            files.push(File {
+                path,
+                text,
+                old_text: output.old_text.take().map(|old| old.replace("\r\n", "\n")),
+                conversions: conversions.iter().map(|planned| planned.impls.len()).sum(),
+                is_declared: output.is_declared || output.is_included,
+            });
+        }
+    }
+    // Printing finds the types that the output has no path to.
+    project.fail_on(Vec::new())?;
+
+    let sources = project.index.sources().0.iter();
+    let mut read: Vec<PathBuf> = sources.map(|source| source.path.clone()).collect();
+    read.push(project.dir.join("Cargo.toml"));
+    read.push(project.index.workspace.root.join("Cargo.lock"));
+    Ok(Draft { files, read })
+}
+
+/// The outputs that must change, and a summary as if they had.
+fn stale(drafts: Vec<Draft>) -> (Vec<File>, Summary) {
+    let mut stale = Vec::new();
+    let mut summary = Summary::default();
+    for draft in drafts {
+        summary.read.extend(draft.read);
+        for file in draft.files {
+            summary.conversions += file.conversions;
+            if !file.is_declared {
+                summary.undeclared.push(file.path.clone());
+            }
+            if file.old_text.as_ref() == Some(&file.text) {
+                summary.unchanged.push(file.path);
+            } else {
+                summary.written.push(file.path.clone());
+                stale.push(file);
+            }
+        }
+    }
+    summary.read.sort();
+    summary.read.dedup();
+    (stale, summary)
+}
+
+/// Writes every file beside its place first, so that one that cannot be written stops them all.
+pub fn write(drafts: Vec<Draft>) -> Result<Summary, Error> {
+    let (files, summary) = stale(drafts);
+    let staged = files
+        .iter()
+        .map(|file| stage(file).map_err(|error| cannot_write(&file.path, &error)));
+    for (temporary, path) in Error::gather(staged)? {
+        let persisted = temporary.persist(&path);
+        persisted.map_err(|refusal| cannot_write(&path, &refusal.error))?;
+    }
+    Ok(summary)
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> Error {
+    Error::with_help(
+        format!("cannot write {}: {error}", shown(path)),
+        "make it and its folder writable, or choose another `output`",
+    )
+}
+
+fn stage(file: &File) -> io::Result<(NamedTempFile, PathBuf)> {
+    // A link stays a link.
+    let path = file
+        .path
+        .canonicalize()
+        .unwrap_or_else(|_| file.path.clone());
+    let permissions = fs::metadata(&path)
+        .ok()
+        .map(|metadata| metadata.permissions());
+    if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+        return Err(io::Error::other("it is read-only"));
+    }
+    let dir = path.with_file_name("");
+    fs::create_dir_all(&dir)?;
+    // A plain temporary file would be readable by its owner alone.
+    let mut temporary = tempfile::Builder::new().make_in(dir, |path| fs::File::create_new(path))?;
+    temporary.write_all(file.text.as_bytes())?;
+    if let Some(permissions) = permissions {
+        temporary.as_file().set_permissions(permissions)?;
+    }
+    Ok((temporary, path))
+}
+
+pub fn check(drafts: Vec<Draft>) -> Result<Summary, Error> {
+    let (files, summary) = stale(drafts);
+    Error::gather(files.iter().map(|file| Err::<(), Error>(out_of_date(file))))?;
+    Ok(summary)
+}
+
+fn out_of_date(file: &File) -> Error {
+    let path = shown(&file.path);
+    let help = "run `gen-cli generate`";
+    let Some(old) = &file.old_text else {
+        return Error::with_help(format!("{path} is missing"), help);
+    };
+    let diff = similar::TextDiff::configure()
+        .timeout(Duration::from_secs(1))
+        .diff_lines(old, &file.text);
+    let diff = diff.unified_diff().header(&path, "generated").to_string();
+    Error::with_help(format!("{path} is stale"), help).followed_by(&diff)
+}

@@ -1,0 +1,11 @@
+//! Words what a plan leaves open or finds wrong, each with its remedy.
+
+mod faults;
+mod gaps;
+mod hooks;
+mod report;
+mod unread_attributes;
+mod unused_rules;
+
+pub use gaps::Message;
+pub use report::{describe, plan_and_report};

@@ -1,0 +1,147 @@
+//! Collects the messages about a conversion, and spells their remedies.
+
+use convgen_engine::model::Ty;
+use convgen_engine::problem::{Problem, Problems};
+use convgen_engine::side::{Pair, Side};
+use convgen_planner::Catalog;
+use convgen_planner::plan::{Gap, PairPlan, Plan};
+
+use super::gaps::{self, Message};
+use super::{faults, hooks, unread_attributes, unused_rules};
+use crate::planning::{self, Planned, Purpose, Resolved};
+use crate::project::Project;
+use crate::remedies::{Selector, toml};
+
+/// Plans every conversion, and words what is open or wrong in the plans and in the rules.
+pub fn plan_and_report(
+    project: &mut Project<'_>,
+    purpose: Purpose,
+) -> (Vec<Planned>, Vec<Problem>) {
+    let mut of_plans = Vec::new();
+    let planned = planning::plan_each(project, purpose, |resolved| {
+        let plan = convgen_planner::plan(&resolved.request, &mut resolved.catalog);
+        of_plans.extend(
+            describe(resolved, &plan)
+                .into_iter()
+                .map(|message| message.problem),
+        );
+        plan
+    });
+    let is_complete = of_plans.is_empty() && project.index.problems.is_empty();
+    let mut problems =
+        unread_attributes::report(&mut project.index, &project.config, &planned, is_complete);
+    problems.extend(of_plans);
+    (planned, problems)
+}
+
+/// The messages about one conversion: those about its TOML first, since they explain others.
+pub fn describe(resolved: &mut Resolved<'_, '_>, plan: &Plan) -> Vec<Message> {
+    let review = unused_rules::review(&mut resolved.catalog, plan);
+    let mut messages: Vec<Message> = review.problems.into_iter().map(Message::from).collect();
+    for root in &plan.unpairable_roots {
+        let names = root.map(|ty| resolved.catalog.name(ty));
+        let message = format!("`{}` and `{}` cannot be paired", names.own, names.peer);
+        let help = "a root and its peer are two structs or two enums";
+        messages.push(Problem::at(root.place, message).help(help).into());
+    }
+    if plan.is_complete() {
+        return messages;
+    }
+    let selector = Selector::new(&resolved.catalog);
+    for pair in &plan.pairs {
+        let mut gaps: Vec<&Gap> = pair.gaps.iter().collect();
+        gaps.retain(|gap| {
+            !review
+                .misspelled
+                .explain(resolved.catalog.index, &pair.types, gap)
+        });
+        for mut message in describe_pair(resolved, pair, &gaps) {
+            spell_rules(resolved, &selector, &pair.types, &mut message.problem);
+            messages.push(message);
+        }
+    }
+    messages
+}
+
+fn describe_pair(resolved: &mut Resolved<'_, '_>, pair: &PairPlan, gaps: &[&Gap]) -> Vec<Message> {
+    let mut messages: Vec<Message> = pair
+        .rule_problems
+        .iter()
+        .cloned()
+        .map(Message::from)
+        .collect();
+    messages.extend(gaps::describe(resolved, pair, gaps));
+    // Most faults are found in both directions.
+    let mut distinct = Problems::default();
+    for fault in &pair.faults {
+        distinct.push(faults::describe(&mut resolved.catalog, pair, fault));
+    }
+    messages.extend(distinct.take().into_iter().map(Message::from));
+
+    // Two unrelated types from outside the API would give an error for each of their fields, far
+    // from the user's code. Those become one error, at the field that holds the types.
+    let is_outside_api = Side::BOTH
+        .iter()
+        .all(|&side| resolved.catalog.is_outside_api(&pair.types[side]));
+    let Some(field) = &pair.first_use else {
+        return messages;
+    };
+    if messages.is_empty() || pair.has_rules || !is_outside_api {
+        return messages;
+    }
+    let scope = resolved.request.scope.clone();
+    let mut problem = hooks::no_conversion(&mut resolved.catalog, field, &pair.types)
+        .help(hooks::to_write(
+            resolved,
+            &pair.types,
+            &pair.allowed_directions,
+            scope.as_ref(),
+        ))
+        .help("or pair their fields with rules, which `gen-cli suggest` drafts");
+    let mut missing_hook = None;
+    for message in messages {
+        missing_hook = missing_hook.or(message.missing_hook);
+        if let Some(place) = message.problem.place {
+            problem = problem.see(place, message.problem.message);
+        }
+    }
+    vec![Message {
+        problem,
+        missing_hook,
+    }]
+}
+
+/// Writes each rule to paste the way its type has its other rules.
+fn spell_rules(
+    resolved: &mut Resolved<'_, '_>,
+    selector: &Selector,
+    types: &Pair<Ty>,
+    problem: &mut Problem,
+) {
+    let index = &mut *resolved.catalog.index;
+    let has_attributes = index.annotations(&types.own).iter().any(|found| {
+        let peer = found.peer.as_ref();
+        found.is_for_cli || peer.is_some_and(|peer| peer.head == types.peer.head)
+    });
+    for help in &mut problem.help {
+        let Some((at, key)) = help.rule.take() else {
+            continue;
+        };
+        if has_attributes {
+            help.text.extend([" ", &key.as_attribute(&at)]);
+            continue;
+        }
+        help.text.push('\n');
+        if !resolved.is_last {
+            help.text.push_str(&toml::continuation(resolved.conversion));
+        }
+        let selection = selector.select(index, types);
+        help.text
+            .push_str(&toml::heading(&[selection.own], selection.peer.as_slice()));
+        let line = match key.side() {
+            Side::Own => toml::member(&at, &[&key], index.is_enum(&types.own)),
+            Side::Peer => format!("{} = [{}]", key.name(), toml::peer_entry(&at, &key)),
+        };
+        help.text.push_str(&line);
+    }
+}

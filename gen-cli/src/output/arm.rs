@@ -1,0 +1,327 @@
+//! Prints the conversion of one struct or variant: its pattern, its fields' steps, and its literal.
+
+use std::collections::HashMap;
+
+use convgen_engine::model::{Container, Ty};
+use convgen_engine::pairing::{LinkId, NodeId, ROOT, Role, Tree};
+use convgen_planner::plan::{ArmPlan, Conversion, Fill, Step, Transfer, Value};
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::expression::{Converted, Expression, Printer, default_of};
+use super::record::{record, variables};
+
+pub struct PrintedArm {
+    pub pattern: Expression,
+    pub statements: TokenStream,
+    pub literal: Expression,
+}
+
+/// `source` and `target` are the paths of the two structs or variants.
+pub fn print_arm(
+    printer: &mut Printer<'_, '_, '_>,
+    arm: &ArmPlan,
+    source: &TokenStream,
+    target: &TokenStream,
+) -> PrintedArm {
+    let direction = printer.direction;
+    let trees = &arm.pairing.trees;
+    let mut given_values = HashMap::new();
+    for opt_out in arm
+        .opt_outs
+        .iter()
+        .filter(|opt_out| opt_out.side == direction.target())
+    {
+        given_values.extend(opt_out.value.as_ref().map(|value| (opt_out.node, value)));
+    }
+    let fields = arm.fields.iter();
+    let mut printer = ArmPrinter {
+        printer,
+        arm,
+        source: &trees[direction.source()],
+        target: &trees[direction.target()],
+        transfers: fields
+            .filter_map(|field| field.transfers[direction.source()].as_ref())
+            .collect(),
+        given_values,
+        variables: variables(&trees[direction.source()]),
+        statements: TokenStream::new(),
+        values: Vec::new(),
+    };
+    let pattern = printer.pattern(source, ROOT);
+    for id in printer.source.ids().skip(1) {
+        printer.take_apart(id);
+    }
+    for link in 0..printer.transfers.len() {
+        let value = printer.steps_before_literal(link);
+        printer.values.push(value);
+    }
+    let literal = printer.literal(target, ROOT);
+    PrintedArm {
+        pattern,
+        statements: printer.statements,
+        literal,
+    }
+}
+
+/// A value between two steps.
+#[derive(Clone)]
+struct FieldValue {
+    code: Expression,
+    /// Whether `code` is an `Option`, which is `None` if the value is absent.
+    may_be_absent: bool,
+}
+
+impl FieldValue {
+    /// The value after a step that has put `tokens` around it.
+    fn followed_by(&self, tokens: TokenStream, may_be_absent: bool) -> Self {
+        Self {
+            code: Expression::containing(tokens, [&self.code]),
+            may_be_absent,
+        }
+    }
+}
+
+struct ArmPrinter<'s, 'p, 'a, 'w> {
+    printer: &'s mut Printer<'p, 'a, 'w>,
+    arm: &'s ArmPlan,
+    source: &'s Tree,
+    target: &'s Tree,
+    /// One for each link.
+    transfers: Vec<&'s Transfer>,
+    /// What rules give to the target's opted-out fields.
+    given_values: HashMap<NodeId, &'s Value>,
+    /// One for each source node.
+    variables: Vec<Ident>,
+    statements: TokenStream,
+    /// Each link's value, before the steps that stand in the literal.
+    values: Vec<FieldValue>,
+}
+
+impl ArmPrinter<'_, '_, '_, '_> {
+    fn pattern(&self, path: &TokenStream, id: NodeId) -> Expression {
+        record(path, self.source, id, |child| {
+            match self.source[child].role {
+                Role::OptedOut => Expression::new(quote!(_)),
+                _ => Expression::of_variable(&self.variables[child]),
+            }
+        })
+    }
+
+    /// Whether the source field's own `Option` stands for absence.
+    fn is_unwrapped(&self, id: NodeId) -> bool {
+        match self.source[id].role {
+            Role::Linked(link) => self.transfers[link].unwraps_source(),
+            _ => self.source[id].field.ty.is_option(),
+        }
+    }
+
+    /// Whether the field's variable is an `Option` that stands for absence, its own or a parent's.
+    fn may_be_absent(&self, id: NodeId) -> bool {
+        self.source.lineage(id).any(|id| self.is_unwrapped(id))
+    }
+
+    /// Binds the fields of an opened source struct.
+    fn take_apart(&mut self, id: NodeId) {
+        let Some(opened) = self.source.opened(id) else {
+            return;
+        };
+        let path = self.printer.imports.constructor(&opened.ty);
+        let pattern = self.pattern(&path, id);
+        let variable = &self.variables[id];
+        let statement = match (self.may_be_absent(id), is_boxed(&self.source[id].field.ty)) {
+            (false, false) => quote!(let #pattern = #variable;),
+            (false, true) => quote!(let #pattern = *#variable;),
+            (true, false) => self.take_option_apart(id, &pattern, &quote!(#variable)),
+            (true, true) => {
+                self.take_option_apart(id, &pattern, &quote!(#variable.map(|boxed| *boxed)))
+            }
+        };
+        self.statements.extend(statement);
+    }
+
+    /// Binds each field of a struct that may be absent as one `Option`.
+    fn take_option_apart(
+        &self,
+        id: NodeId,
+        pattern: &Expression,
+        option: &TokenStream,
+    ) -> TokenStream {
+        let children: Vec<NodeId> = self.source.converted_children(id).collect();
+        let names: Vec<&Ident> = children
+            .iter()
+            .map(|&child| &self.variables[child])
+            .collect();
+        match (&children[..], &names[..]) {
+            ([], _) => quote!(let (Some(#pattern) | None) = #option;),
+            (&[only], [name]) if self.is_unwrapped(only) => {
+                quote!(let #name = match #option { Some(#pattern) => #name, None => None };)
+            }
+            (_, [name]) => quote!(let #name = #option.map(|#pattern| #name);),
+            _ => {
+                let present = children.iter().zip(&names).map(|(&child, name)| {
+                    if self.is_unwrapped(child) {
+                        quote!(#name)
+                    } else {
+                        quote!(Some(#name))
+                    }
+                });
+                let absent = children.iter().map(|_| quote!(None));
+                quote!(let (#(#names),*) = match #option { Some(#pattern) => (#(#present),*), None => (#(#absent),*) };)
+            }
+        }
+    }
+
+    /// The steps that decide whether a value is present. If that in turn decides whether a struct
+    /// is built, the value gets a variable.
+    fn steps_before_literal(&mut self, link: LinkId) -> FieldValue {
+        let direction = self.printer.direction;
+        let ends = self.arm.pairing.links[link];
+        let variable = self.variables[ends[direction.source()]].clone();
+        let mut value = FieldValue {
+            code: Expression::of_variable(&variable),
+            may_be_absent: self.may_be_absent(ends[direction.source()]),
+        };
+        for step in &self.transfers[link].steps {
+            let code = &value.code;
+            value = match step {
+                // Taking the source apart has unwrapped it, and the last two stand in the literal.
+                Step::Unwrap | Step::Fill(_) | Step::Wrap => continue,
+                Step::Refill => value.followed_by(quote!(#code.unwrap_or_default()), false),
+                Step::Convert(conversion) => self.convert(link, conversion, value),
+                Step::UnwrapResult if value.may_be_absent => {
+                    value.followed_by(quote!(#code.flatten()), true)
+                }
+                Step::UnwrapResult => FieldValue {
+                    may_be_absent: true,
+                    ..value
+                },
+                Step::OmitEmpty => {
+                    self.printer.imports.runtime("Absence");
+                    let option = as_option(&value);
+                    value.followed_by(quote!(#option.omit_empty()), true)
+                }
+            };
+        }
+        let mut parents = self.target.lineage(ends[direction.target()]).skip(1);
+        let is_in_optional_struct = parents.any(|parent| self.target[parent].field.ty.is_option());
+        if value.may_be_absent && is_in_optional_struct && value.code.variable.is_none() {
+            let code = std::mem::replace(&mut value.code, Expression::of_variable(&variable));
+            self.statements.extend(quote!(let #variable = #code;));
+        }
+        value
+    }
+
+    fn convert(&mut self, link: LinkId, conversion: &Conversion, value: FieldValue) -> FieldValue {
+        let code = &value.code;
+        let converted = if value.may_be_absent {
+            self.printer
+                .each(Container::Option, conversion, &quote!(#code))
+        } else {
+            self.printer.convert(conversion, &quote!(#code))
+        };
+        let path = self.error_path(link);
+        let code = match converted {
+            Converted::Unchanged => return value,
+            Converted::Value(tokens) => Expression::containing(tokens, [code]),
+            Converted::Result(result) if path.is_empty() => Expression::unwrapping(&result),
+            Converted::Result(result) => {
+                self.printer.imports.runtime("At");
+                Expression::unwrapping(&quote!(#result.at(#path)))
+            }
+        };
+        FieldValue { code, ..value }
+    }
+
+    /// The steps that apply only where the target's struct is built.
+    fn steps_in_literal(&mut self, link: LinkId) -> Expression {
+        let value = self.values[link].clone();
+        let code = &value.code;
+        match self.transfers[link].steps.last() {
+            Some(Step::Wrap) => as_option(&value),
+            Some(Step::Fill(Fill::Default)) => {
+                Expression::containing(quote!(#code.unwrap_or_default()), [code])
+            }
+            Some(Step::Fill(Fill::Value(given))) => self.printer.unwrap_or(code, given),
+            Some(Step::Fill(Fill::Required | Fill::Open)) => {
+                self.printer.imports.runtime("Absence");
+                let path = self.error_path(link);
+                Expression::unwrapping(&quote!(#code.required(#path)))
+            }
+            _ => value.code,
+        }
+    }
+
+    fn error_path(&self, link: LinkId) -> String {
+        self.arm
+            .pairing
+            .error_path(link, self.printer.direction.source())
+    }
+
+    fn literal(&mut self, path: &TokenStream, id: NodeId) -> Expression {
+        let target = self.target;
+        record(path, target, id, |child| {
+            match (&target[child].role, self.given_values.get(&child)) {
+                (Role::Linked(link), _) => self.steps_in_literal(*link),
+                (Role::Opened(opened), _) => self.build(child, &opened.ty),
+                (_, Some(value)) => self.printer.value(value),
+                (_, None) => default_of(&target[child].field.ty),
+            }
+        })
+    }
+
+    /// Builds an opened target struct; an optional one only if its values are present.
+    fn build(&mut self, id: NodeId, ty: &Ty) -> Expression {
+        let declared = &self.target[id].field.ty;
+        let links = self.target.links_below(id);
+        if declared.is_option() && links.is_empty() {
+            return Expression::new(quote!(None));
+        }
+        let path = self.printer.imports.constructor(ty);
+        let mut literal = self.literal(&path, id);
+        if is_boxed(declared) {
+            literal = Expression::containing(quote!(Box::new(#literal)), [&literal]);
+        }
+        if !declared.is_option() {
+            return literal;
+        }
+        Expression::containing(self.some_if_present(id, &links, &literal), [&literal])
+    }
+
+    fn some_if_present(&self, id: NodeId, links: &[LinkId], literal: &Expression) -> TokenStream {
+        if links.iter().any(|&link| !self.values[link].may_be_absent) {
+            return quote!(Some(#literal));
+        }
+        // These are present whenever the others are, and the literal needs them unwrapped.
+        let needed: Vec<&Expression> = links
+            .iter()
+            .filter(|&&link| self.transfers[link].needed_by == Some(id))
+            .map(|&link| &self.values[link].code)
+            .collect();
+        match needed[..] {
+            [] => {
+                let values = links.iter().map(|&link| &self.values[link].code);
+                quote!(if #(#values.is_some())||* { Some(#literal) } else { None })
+            }
+            [only] if !literal.returns_early => quote!(#only.map(|#only| #literal)),
+            [only] => quote!(match #only { Some(#only) => Some(#literal), None => None }),
+            _ => quote!(match (#(#needed),*) { (#(Some(#needed)),*) => Some(#literal), _ => None }),
+        }
+    }
+}
+
+fn as_option(value: &FieldValue) -> Expression {
+    let code = &value.code;
+    if value.may_be_absent {
+        code.clone()
+    } else {
+        Expression::containing(quote!(Some(#code)), [code])
+    }
+}
+
+/// Whether a field holds its opened struct in a `Box`.
+fn is_boxed(ty: &Ty) -> bool {
+    ty.without(Container::Option)
+        .inside(Container::Box)
+        .is_some()
+}

@@ -1,0 +1,164 @@
+//! Chooses the pairs that a conversion starts from.
+
+use std::collections::{HashMap, HashSet};
+
+use convgen_engine::model::{Head, Ty};
+use convgen_engine::problem::Problem;
+use convgen_engine::side::Pair;
+use convgen_engine::syntax::{Place, Placed};
+
+use super::catalog::RuleCatalog;
+use crate::config::Conversion;
+use crate::index::{Index, ModuleId, Site, Target};
+
+/// A type that a version's module offers, and its path from there.
+struct Export {
+    path: String,
+    ty: Ty,
+}
+
+pub fn find(
+    catalog: &mut RuleCatalog<'_, '_>,
+    conversion: &Conversion,
+    modules: Pair<ModuleId>,
+) -> Vec<Placed<Pair<Ty>>> {
+    let known_problems = catalog.index.problems.as_slice().len();
+    let mut roots = match &conversion.roots {
+        Some(named) => named
+            .iter()
+            .filter_map(|root| named_root(catalog, modules, root))
+            .collect(),
+        None => default_roots(catalog, modules, conversion.module.place),
+    };
+    roots.retain(|root| {
+        root.own != root.peer && root.own.head != Head::Unseen && root.peer.head != Head::Unseen
+    });
+    if roots.is_empty() && catalog.index.problems.as_slice().len() == known_problems {
+        let problem = Problem::at(
+            conversion.module.place,
+            "no type of this module has a peer to convert to",
+        );
+        catalog.index.problems.push(problem.help("types pair by their path from `module` and from `peer`; pair others with `peer = \"...\"` in a `[[convert.rules]]` table"));
+    }
+    roots
+}
+
+fn named_root(
+    catalog: &mut RuleCatalog<'_, '_>,
+    modules: Pair<ModuleId>,
+    written: &Placed<syn::Type>,
+) -> Option<Placed<Pair<Ty>>> {
+    let own = catalog
+        .index
+        .lower(&Site::in_config(modules.own, written.place), written);
+    if own.any(&mut |head| matches!(head, Head::Param(_))) {
+        let problem = Problem::at(written.place, "this root is generic")
+            .help("give its arguments, as in \"Page<Spec>\"");
+        catalog.index.problems.push(problem);
+        return None;
+    }
+    let peer = match (catalog.named_peer(&own), &own.head) {
+        (_, Head::Unseen) => return None,
+        (Some(peer), _) => peer,
+        (None, _) => catalog
+            .index
+            .lower(&Site::in_config(modules.peer, written.place), written),
+    };
+    if own == peer {
+        let problem = Problem::at(written.place, "this root is the same type in both versions");
+        catalog
+            .index
+            .problems
+            .push(problem.help("write it from the version's module, as in \"machines::Machine\""));
+    }
+    Some(written.place.with(Pair { own, peer }))
+}
+
+/// The custom resources, or else every type with a peer; and in any case the types that ask for it.
+fn default_roots(
+    catalog: &mut RuleCatalog<'_, '_>,
+    modules: Pair<ModuleId>,
+    place: Place,
+) -> Vec<Placed<Pair<Ty>>> {
+    let own = exports(catalog.index, modules.own, modules.peer);
+    let peers: HashMap<String, Ty> = exports(catalog.index, modules.peer, modules.own)
+        .into_iter()
+        .map(|export| (export.path, export.ty))
+        .collect();
+    let has_kinds = own
+        .iter()
+        .any(|export| kind(catalog.index, &export.ty).is_some());
+
+    let mut roots = Vec::new();
+    let mut seen = HashSet::new();
+    for export in own {
+        let annotations = catalog.index.annotations(&export.ty);
+        let is_marked = annotations.iter().any(|found| found.is_for_cli);
+        let mut peer = catalog.named_peer(&export.ty);
+        if peer.is_none() && (!has_kinds || is_marked || kind(catalog.index, &export.ty).is_some())
+        {
+            peer = matching_peer(catalog.index, &export, &peers);
+        }
+        let Some(peer) = peer else {
+            continue;
+        };
+        let item = catalog.index.type_item(&export.ty);
+        let types = Pair {
+            own: export.ty,
+            peer,
+        };
+        if seen.insert(types.clone()) {
+            roots.push(item.map_or(place, |item| item.place()).with(types));
+        }
+    }
+    roots
+}
+
+/// The peer's type at the same path, or else its only custom resource of the same kind.
+fn matching_peer(index: &Index<'_>, own: &Export, peers: &HashMap<String, Ty>) -> Option<Ty> {
+    let peer = peers.get(&own.path).or_else(|| {
+        let own_kind = kind(index, &own.ty)?;
+        let mut same_kind = peers
+            .values()
+            .filter(|peer| kind(index, peer).as_ref() == Some(&own_kind));
+        let first = same_kind.next()?;
+        same_kind.all(|other| other == first).then_some(first)
+    })?;
+    (index.is_enum(&own.ty) == index.is_enum(peer)).then(|| peer.clone())
+}
+
+/// The kind of a custom resource.
+fn kind(index: &Index<'_>, ty: &Ty) -> Option<String> {
+    let (kind, _) = index.type_item(ty)?.resource.clone()?;
+    Some(kind)
+}
+
+/// The structs and enums that `module` and the modules below it offer, but for generic ones.
+fn exports(index: &mut Index<'_>, module: ModuleId, other_version: ModuleId) -> Vec<Export> {
+    let mut found = Vec::new();
+    let mut seen = HashSet::from([module, other_version]);
+    let mut pending = vec![(String::new(), module)];
+    while let Some((prefix, module)) = pending.pop() {
+        let mut inner = Vec::new();
+        for (name, target) in index.exports(module) {
+            let path = format!("{prefix}{name}");
+            match target {
+                Target::Module(child)
+                    if index.crate_of_module(child) == index.crate_of_module(module)
+                        && seen.insert(child) =>
+                {
+                    inner.push((format!("{path}::"), child));
+                }
+                Target::Item(item) => {
+                    let ty = index
+                        .instantiate_plainly(item)
+                        .filter(|ty| index.type_item(ty).is_some());
+                    found.extend(ty.map(|ty| Export { path, ty }));
+                }
+                _ => {}
+            }
+        }
+        pending.extend(inner.into_iter().rev());
+    }
+    found
+}

@@ -1,0 +1,76 @@
+//! Writes rules as they stand in `conversion.toml`.
+
+use convgen_engine::rules::Key;
+use convgen_engine::syntax::{Code, FieldPath};
+
+use crate::config::Conversion;
+
+/// The table that makes the rules after it join an earlier conversion.
+pub fn continuation(conversion: &Conversion) -> String {
+    let module = string(&Code::new(&*conversion.module).to_string());
+    let peer = string(&Code::new(&*conversion.peer).to_string());
+    let output = string(&conversion.output);
+    format!("[[convert]]\nmodule = {module}\npeer = {peer}\noutput = {output}\n")
+}
+
+/// The start of a `[[convert.rules]]` table.
+pub fn heading(types: &[String], peer_types: &[String]) -> String {
+    let mut text = format!("[[convert.rules]]\n{}", list("types", types));
+    if !peer_types.is_empty() {
+        text.push_str(&list("peer_types", peer_types));
+    }
+    text
+}
+
+fn list(key: &str, names: &[String]) -> String {
+    const WIDTH: usize = 100;
+    let names: Vec<String> = names.iter().map(|name| string(name)).collect();
+    let line = format!("{key} = [{}]\n", names.join(", "));
+    if line.len() <= WIDTH || names.len() == 1 {
+        return line;
+    }
+    format!("{key} = [\n    {},\n]\n", names.join(",\n    "))
+}
+
+/// The line that puts `keys` on one own field or variant.
+pub fn member(at: &FieldPath, keys: &[&Key], in_enum: bool) -> String {
+    let table = if in_enum && at.len() == 1 {
+        "variants"
+    } else {
+        "fields"
+    };
+    let name = match &at[..] {
+        [name] if name.is_ascii() => name.clone(),
+        _ => string(&at.to_string()),
+    };
+    let entries: Vec<String> = keys
+        .iter()
+        .map(|key| format!("{} = {}", key.name(), value(key)))
+        .collect();
+    format!("{table}.{name} = {{ {} }}", entries.join(", "))
+}
+
+/// An entry of the list `skip_peer` or `by_hook_peer`.
+pub fn peer_entry(at: &FieldPath, key: &Key) -> String {
+    match key {
+        Key::SkipPeer(Some(value)) => string(&format!("{at} = {value}")),
+        _ => string(&at.to_string()),
+    }
+}
+
+fn value(key: &Key) -> String {
+    match key {
+        Key::Rename(path) => string(&path.to_string()),
+        Key::Keyed(field) => string(field),
+        Key::Default(Some(code)) | Key::With(code) | Key::Fallback(code) => {
+            string(&code.to_string())
+        }
+        _ => "true".to_owned(),
+    }
+}
+
+/// A string in double quotes. JSON's escapes are all valid in TOML, which also forbids a bare DEL.
+fn string(text: &str) -> String {
+    let json = serde_json::Value::from(text).to_string();
+    json.replace('\u{7f}', "\\u007F")
+}

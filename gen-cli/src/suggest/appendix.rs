@@ -1,0 +1,148 @@
+//! Prints suggestions as TOML, and what they leave open as comments.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use convgen_engine::rules::Key;
+use convgen_engine::side::Side;
+use convgen_planner::plan::Plan;
+
+use super::drafts::{Drafts, heads};
+use super::rules::Suggestion;
+use crate::config::Config;
+use crate::messages::Message;
+use crate::planning::Resolved;
+use crate::remedies::{Selector, toml};
+
+/// Text to append to `conversion.toml`.
+pub struct Appendix {
+    pub text: String,
+    /// The conversion that a table at the end of the text belongs to.
+    last_conversion: usize,
+}
+
+struct Table {
+    types: BTreeSet<String>,
+    peer_types: BTreeSet<String>,
+    rules: String,
+}
+
+impl Appendix {
+    pub fn after(config: &Config) -> Self {
+        Self {
+            text: String::new(),
+            last_conversion: config.last,
+        }
+    }
+
+    pub fn add(&mut self, resolved: &mut Resolved<'_, '_>, plan: &Plan, drafts: &Drafts) {
+        let tables = tables(resolved, plan, drafts);
+        if !tables.is_empty() && self.last_conversion != resolved.number {
+            self.last_conversion = resolved.number;
+            self.text
+                .extend(["\n", &toml::continuation(resolved.conversion)]);
+        }
+        for table in tables {
+            let heading = toml::heading(
+                &Vec::from_iter(table.types),
+                &Vec::from_iter(table.peer_types),
+            );
+            self.text.extend(["\n", &heading, &table.rules]);
+        }
+    }
+}
+
+/// Pairs with the same rules share a table, where that selects no other pair: either none of them
+/// needs its peer named, or all have one own type.
+fn tables(resolved: &mut Resolved<'_, '_>, plan: &Plan, drafts: &Drafts) -> Vec<Table> {
+    let selector = Selector::new(&resolved.catalog);
+    let index = &mut *resolved.catalog.index;
+    let mut tables: Vec<Table> = Vec::new();
+    let mut positions: HashMap<(String, Option<String>), usize> = HashMap::new();
+    let mut seen = HashSet::new();
+    for pair in &plan.pairs {
+        let suggestions = drafts.of(&pair.types);
+        if suggestions.is_empty() || !seen.insert(heads(&pair.types)) {
+            continue;
+        }
+        let rules = rule_lines(suggestions, index.is_enum(&pair.types.own));
+        let selection = selector.select(index, &pair.types);
+        let sole_own_type = selection.peer.is_some().then(|| selection.own.clone());
+        let position = *positions
+            .entry((rules.clone(), sole_own_type))
+            .or_insert(tables.len());
+        if position == tables.len() {
+            tables.push(Table {
+                types: BTreeSet::new(),
+                peer_types: BTreeSet::new(),
+                rules,
+            });
+        }
+        tables[position].types.insert(selection.own);
+        tables[position].peer_types.extend(selection.peer);
+    }
+    tables
+}
+
+fn rule_lines(mut suggestions: Vec<&Suggestion>, in_enum: bool) -> String {
+    suggestions.sort_by_key(|suggestion| &suggestion.at);
+    let (own, peer): (Vec<&Suggestion>, Vec<&Suggestion>) = suggestions
+        .into_iter()
+        .partition(|suggestion| suggestion.key.side() == Side::Own);
+    let mut text = String::new();
+    for of_one_field in own.chunk_by(|one, next| one.at == next.at) {
+        let keys: Vec<&Key> = of_one_field
+            .iter()
+            .map(|suggestion| &suggestion.key)
+            .collect();
+        text.push_str(&line(
+            &toml::member(&of_one_field[0].at, &keys, in_enum),
+            of_one_field,
+        ));
+    }
+    match peer[..] {
+        [] => {}
+        [only] => {
+            let entry = toml::peer_entry(&only.at, &only.key);
+            text.push_str(&line(&format!("skip_peer = [{entry}]"), &peer));
+        }
+        _ => {
+            text.push_str("skip_peer = [\n");
+            for suggestion in peer {
+                let entry = toml::peer_entry(&suggestion.at, &suggestion.key);
+                text.push_str(&line(&format!("    {entry},"), &[suggestion]));
+            }
+            text.push_str("]\n");
+        }
+    }
+    text
+}
+
+fn line(text: &str, suggestions: &[&Suggestion]) -> String {
+    let has_guess = suggestions.iter().any(|suggestion| suggestion.is_guess);
+    let mark = if has_guess { " # guess" } else { "" };
+    format!("{text}{mark}\n")
+}
+
+/// The problems that no rule settles. A hook serves every field of its types, so it is given once.
+pub fn remarks(messages: &[Message]) -> String {
+    let mut text = String::new();
+    let mut given_hooks = HashSet::new();
+    for Message {
+        problem,
+        missing_hook,
+    } in messages
+    {
+        let (label, help) = match missing_hook {
+            Some(types) if given_hooks.insert(types) => ("Needs a hook", &problem.help[..]),
+            Some(_) => ("Needs a hook given above", &[][..]),
+            None => ("Still open", &problem.help[..]),
+        };
+        let heading = format!("{label}: {}", problem.message);
+        let help = help.iter().flat_map(|help| help.text.lines());
+        text.push('\n');
+        for line in heading.lines().chain(help) {
+            text.extend(["# ", &line.replace(char::is_control, " "), "\n"]);
+        }
+    }
+    text
+}

@@ -1,0 +1,216 @@
+//! Decides which of a link's steps apply to its types, as rustc does for the derive.
+
+use convgen_engine::model::{Container, Ty};
+use convgen_engine::pairing::{Arm, LinkId, NodeId};
+use convgen_engine::side::{Direction, Pair, Side};
+use convgen_engine::steps::{self, Condition, Converter, Lowering, Unwrap};
+use convgen_engine::syntax::{Code, Placed};
+
+use super::conversion::Chooser;
+use crate::catalog::Catalog;
+use crate::plan::{Absence, Fault, Fill, Gap, Step, Transfer, Value};
+
+pub fn plan_transfer(
+    chooser: &mut Chooser<'_, '_>,
+    arm: &Arm,
+    lowering: &Lowering<'_>,
+    link: LinkId,
+) -> Transfer {
+    let direction = chooser.direction;
+    let lowered = lowering.steps(link);
+    let shape = LinkShape {
+        arm,
+        link,
+        direction,
+        options_are_off: takes_options_off(chooser, &lowered),
+    };
+    let target_is_optional = chooser.field_types[direction.target()].is_option();
+
+    let mut steps = Vec::new();
+    if shape.source_is_optional(shape.source()) {
+        steps.push(Step::Unwrap);
+    }
+    for step in &lowered {
+        match step {
+            steps::Step::Refill { when } if shape.holds(when) => steps.push(Step::Refill),
+            steps::Step::Convert(converter) => {
+                steps.push(convert(chooser, converter, shape.options_are_off));
+                if target_is_optional && !shape.options_are_off {
+                    steps.push(Step::UnwrapResult);
+                }
+            }
+            steps::Step::OmitEmpty { when } if shape.holds(when) => steps.push(Step::OmitEmpty),
+            steps::Step::Fill { when, rule } if shape.holds(when) => {
+                steps.push(Step::Fill(fill(chooser, &shape, rule.as_ref())));
+            }
+            steps::Step::Unwrap(_)
+            | steps::Step::Refill { .. }
+            | steps::Step::OmitEmpty { .. }
+            | steps::Step::Fill { .. } => {}
+        }
+    }
+    if target_is_optional {
+        steps.push(Step::Wrap);
+    }
+
+    let mut parents = arm.trees[direction.target()]
+        .lineage(shape.target())
+        .skip(1);
+    let optional_parent = parents.find(|&parent| shape.target_is_optional(parent));
+    Transfer {
+        steps,
+        needed_by: optional_parent
+            .filter(|&parent| shape.holds(&lowering.is_needed_by(link, parent))),
+        can_fail: false,
+    }
+}
+
+/// Which fields around a link are optional.
+struct LinkShape<'a> {
+    arm: &'a Arm,
+    link: LinkId,
+    direction: Direction,
+    options_are_off: bool,
+}
+
+impl LinkShape<'_> {
+    fn source(&self) -> NodeId {
+        self.arm.links[self.link][self.direction.source()]
+    }
+
+    fn target(&self) -> NodeId {
+        self.arm.links[self.link][self.direction.target()]
+    }
+
+    fn source_is_optional(&self, id: NodeId) -> bool {
+        let is_option = self.arm.trees[self.direction.source()][id]
+            .field
+            .ty
+            .is_option();
+        is_option && (self.options_are_off || id != self.source())
+    }
+
+    fn target_is_optional(&self, id: NodeId) -> bool {
+        self.arm.trees[self.direction.target()][id]
+            .field
+            .ty
+            .is_option()
+    }
+
+    fn holds(&self, condition: &Condition) -> bool {
+        condition.holds(&|id| self.source_is_optional(id), &|id| {
+            self.target_is_optional(id)
+        })
+    }
+}
+
+/// The runtime's `probe::unwrap` decides alike.
+fn takes_options_off(chooser: &mut Chooser<'_, '_>, steps: &[steps::Step]) -> bool {
+    let types = chooser.field_types.clone();
+    match steps.first() {
+        Some(steps::Step::Unwrap(Unwrap::Always)) => true,
+        Some(steps::Step::Unwrap(Unwrap::UnlessBoxed)) => !has_boxed_option(&types),
+        Some(steps::Step::Unwrap(Unwrap::UnlessBoxedOrHooked)) => {
+            !is_boxed_or_hooked(chooser, types)
+        }
+        // An adapter never gets an `Option` that both sides have, and this way reads better.
+        _ => types.own.is_option() && types.peer.is_option(),
+    }
+}
+
+fn has_boxed_option(types: &Pair<Ty>) -> bool {
+    let mut boxed = Side::BOTH
+        .into_iter()
+        .filter_map(|side| types[side].inside(Container::Box));
+    boxed.any(Ty::is_option)
+}
+
+fn is_boxed_or_hooked(chooser: &mut Chooser<'_, '_>, mut types: Pair<Ty>) -> bool {
+    let direction = chooser.direction;
+    loop {
+        let has_option = types.own.is_option() || types.peer.is_option();
+        let is_hooked = has_option && types.own != types.peer && !chooser.hooks(&types).is_empty();
+        if is_hooked || has_boxed_option(&types) {
+            return true;
+        }
+        let mut sides = [direction.source(), direction.target()].into_iter();
+        let Some(boxed) = sides.find(|&side| types[side].inside(Container::Box).is_some()) else {
+            return false;
+        };
+        types[boxed] = types[boxed].without(Container::Box).clone();
+    }
+}
+
+fn convert(chooser: &mut Chooser<'_, '_>, converter: &Converter, options_are_off: bool) -> Step {
+    let mut types = chooser.field_types.clone();
+    if options_are_off {
+        types = types.map(|ty| ty.without(Container::Option).clone());
+    }
+    Step::Convert(match converter {
+        Converter::ByType => chooser.by_type(&types, None),
+        Converter::Adapter(adapter) => chooser.adapt(&types, adapter),
+        Converter::ListKey(field) => chooser.keyed(&types, field),
+    })
+}
+
+fn fill(
+    chooser: &mut Chooser<'_, '_>,
+    shape: &LinkShape<'_>,
+    rule: Option<&Placed<steps::Fill>>,
+) -> Fill {
+    let target = shape.arm.end(shape.link, shape.direction.target());
+    let Some(rule) = rule else {
+        let source = &shape.arm.trees[shape.direction.source()];
+        let optional = source
+            .lineage(shape.source())
+            .find(|&id| shape.source_is_optional(id));
+        chooser.findings.gaps.push(Gap::Absent(Absence {
+            at: chooser.field.at.clone(),
+            direction: shape.direction,
+            target: target.path.clone(),
+            ty: target.field.ty.clone(),
+            optional: optional.map(|id| source[id].field.name.place),
+        }));
+        return Fill::Open;
+    };
+    match &**rule {
+        steps::Fill::Default => Fill::Default,
+        steps::Fill::Required => Fill::Required,
+        steps::Fill::Value(code) => {
+            let code = rule.place.with(code.clone());
+            let faults = &mut chooser.findings.faults;
+            Fill::Value(plan_value(
+                chooser.context.catalog,
+                &code,
+                &target.field.ty,
+                faults,
+            ))
+        }
+    }
+}
+
+/// A bare name is a variant of the field's type. Anything else is left to rustc.
+pub fn plan_value(
+    catalog: &mut dyn Catalog,
+    code: &Placed<Code>,
+    ty: &Ty,
+    faults: &mut Vec<Fault>,
+) -> Value {
+    let as_written = Value::Code(code.value.clone());
+    let Some(word) = code.as_word() else {
+        return as_written;
+    };
+    let name = word.to_string().trim_start_matches("r#").to_owned();
+    if name == "None" && ty.is_option() {
+        return as_written;
+    }
+    let definition = catalog.definition(ty.without(Container::Option));
+    if definition.is_some_and(|definition| definition.variant(&name).is_some()) {
+        return Value::Variant(ty.clone(), name);
+    }
+    faults.push(Fault::NotAVariant {
+        name: code.place.with(name),
+        ty: ty.clone(),
+    });
+    as_written
+}
