@@ -433,6 +433,11 @@ fn a_wrong_setting_fails_with_its_cause() {
             kit(&registry).crd(&json!({})),
             "does not define Pool.example.com",
         ),
+        (
+            kit(&registry)
+                .crd(&json!({"spec": {"group": "example.com", "names": {"kind": "Pool"}}})),
+            "`spec.versions` must list named versions",
+        ),
     ];
     for (kit, cause) in cases {
         let failure = kit.try_check().unwrap_err();

@@ -97,6 +97,8 @@ pub(super) fn matching(
 }
 
 /// Each repetition gets up to `repeats` more rounds than it needs.
+///
+/// `rand_regex` would not do: it refuses `^` and `$`, and draws a class from all of Unicode.
 fn append_match(pattern: &Hir, repeats: u32, rng: &mut Rng, text: &mut String) {
     match pattern.kind() {
         HirKind::Empty | HirKind::Look(_) => {}
@@ -140,4 +142,22 @@ fn member(class: &Class, rng: &mut Rng) -> Option<char> {
         .collect();
     rng.choice(visible)
         .or_else(|| Some(*ranges.first()?.start()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_match_ignores_anchors_and_keeps_to_ascii() {
+        let pattern = regex_syntax::parse(r"^$|^\d-[^,]+$").unwrap();
+        let mut rng = Rng::with_seed(0);
+        for _ in 0..50 {
+            let text = matching(&pattern, &(1..=6), &mut rng).unwrap();
+            let (digit, rest) = text.split_once('-').unwrap();
+            assert!(digit.parse::<u8>().is_ok(), "{text}");
+            assert!(rest.is_ascii() && !rest.contains(','), "{text}");
+            assert!((1..=4).contains(&rest.len()), "{text}");
+        }
+    }
 }
