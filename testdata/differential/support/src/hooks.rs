@@ -14,9 +14,14 @@ fn fingerprint(name: &str, source: &dyn Debug) -> u64 {
     FixedState::default().hash_one(format!("{name} {source:?}"))
 }
 
-/// A value that depends only on `name` and `source`.
+/// A value that depends only on `name` and `source`. It is often the `Default`, for `omit_empty`.
 pub fn scramble<T: Sample>(name: &str, source: &dyn Debug) -> T {
-    any(fingerprint(name, source))
+    let seed = fingerprint(name, source);
+    if seed % 5 == 1 {
+        T::default()
+    } else {
+        any(seed)
+    }
 }
 
 /// As [`scramble`].
