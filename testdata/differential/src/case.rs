@@ -133,6 +133,17 @@ impl Case {
         self.features.insert(feature);
     }
 
+    /// Declares an alias for a type, and returns its name.
+    pub fn alias(&mut self, side: Side, ty: String) -> String {
+        self.note("alias");
+        let name = self.new_name("Alias");
+        self.modules[side].aliases.push(Field {
+            name: name.clone(),
+            ty,
+        });
+        name
+    }
+
     pub fn define(&mut self, side: Side, name: &str, body: Body, rules: Vec<Rule>) {
         self.modules[side].definitions.push(Definition {
             name: name.to_owned(),

@@ -2,7 +2,7 @@
 
 use super::leaves;
 use super::link::Link;
-use crate::case::{Case, Field, Side};
+use crate::case::{Case, Side};
 use crate::dice::Dice;
 
 // The trees are rarer because they take rustc several times as long.
@@ -98,12 +98,9 @@ fn different_containers(_: &mut Case, dice: &mut Dice, link: &mut Link) {
 }
 
 fn alias(case: &mut Case, dice: &mut Dice, link: &mut Link) {
-    let Some(mut dice) = dice.part(8) else {
-        return;
-    };
-    case.note("alias");
-    let side = dice.pick(&Side::BOTH);
-    let name = case.new_name("Alias");
-    let ty = std::mem::replace(&mut link.types[side].source, name.clone());
-    case.modules[side].aliases.push(Field { name, ty });
+    if let Some(mut dice) = dice.part(8) {
+        let side = dice.pick(&Side::BOTH);
+        let ty = &mut link.types[side];
+        ty.source = case.alias(side, ty.source.clone());
+    }
 }

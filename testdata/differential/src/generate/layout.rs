@@ -13,10 +13,10 @@ use crate::dice::Dice;
 const NAMES: &[&str] = &["a", "b", "c", "d", "source", "scope", "value", "type"];
 
 const GROUP_WRAPPERS: &[(usize, &str)] = &[
-    (32, "_"),
-    (40, "Option<_>"),
-    (8, "Box<_>"),
-    (12, "Option<Box<_>>"),
+    (120, "_"),
+    (160, "Option<_>"),
+    (30, "Box<_>"),
+    (50, "Option<Box<_>>"),
     (1, "Box<Option<_>>"),
     (1, "Option<Option<_>>"),
     (1, "Box<Box<_>>"),
@@ -209,7 +209,7 @@ impl Layout {
         }
         let is_exposed = !link.types.own.is_option && (own.may_be_absent() || peer.may_be_absent());
         if is_exposed && !own.has_absence_rule {
-            return 80;
+            return 88;
         }
         12
     }
@@ -284,9 +284,13 @@ impl Layout {
         if wrapper.contains("Box") {
             case.note("move through a box");
         }
+        let mut ty = wrapper.replace('_', &type_name);
+        if dice.part(6).is_some() {
+            ty = case.alias(side, ty);
+        }
         let parent = &mut self.groups[side][parent];
         let group = Group {
-            path: parent.add(name, &wrapper.replace('_', &type_name)),
+            path: parent.add(name, &ty),
             wrappers: format!("{}{wrapper}.", parent.wrappers),
             record: Record {
                 is_tuple: dice.part(8).is_some(),
