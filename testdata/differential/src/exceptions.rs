@@ -7,14 +7,15 @@ use crate::case::{Body, Case, Module, ROOT, Record, Side, Value};
 /// gen-cli reads source and never compiles it. So where an adapter or a value does not fit its
 /// field, the refusal comes from rustc, at the line of the output that has the user's code.
 pub fn only_rustc_checks_the_users_code(case: &Case, errors: &[Diagnostic]) -> bool {
-    let mut users_code = vec!["::to_peer", "::from_peer"];
+    let mut users_code = vec!["::to_peer".to_owned(), "::from_peer".to_owned()];
     for rule in case.rules() {
         let value = match &rule.value {
             Value::Entry(_, Some(value)) => value,
             other => other,
         };
         if let Value::Code(code) = value {
-            users_code.push(code);
+            // A bare `7` would also be found in `Group7`.
+            users_code.extend([format!("({code}"), format!(" {code}")]);
         }
     }
     let spans = errors.iter().flat_map(|error| &error.spans);

@@ -1,7 +1,8 @@
 //! The rules that say what becomes of a `None`.
 
+use super::group::Group;
 use super::link::Link;
-use crate::case::{Case, Side, Value};
+use crate::case::{Case, Side, Sides, Value};
 use crate::dice::Dice;
 
 #[derive(Clone, Copy)]
@@ -20,8 +21,14 @@ const CHOICES: &[(usize, Choice)] = &[
 ];
 
 /// Mostly adds a rule where one may be needed, and sometimes where none is.
-pub fn add(case: &mut Case, dice: &mut Dice, link: &mut Link, percent: u32, is_scoped: bool) {
-    let Some(mut dice) = dice.part(percent) else {
+pub fn add(
+    case: &mut Case,
+    dice: &mut Dice,
+    link: &mut Link,
+    groups: &Sides<&Group>,
+    is_scoped: bool,
+) {
+    let Some(mut dice) = dice.part(percent(link, groups)) else {
         return;
     };
     match dice.weighted(CHOICES) {
@@ -39,5 +46,23 @@ pub fn add(case: &mut Case, dice: &mut Dice, link: &mut Link, percent: u32, is_s
             let value = link.types[filled].value(&mut dice, is_scoped);
             link.rules.push(("default", value));
         }
+    }
+}
+
+fn percent(link: &Link, groups: &Sides<&Group>) -> u32 {
+    let may_inherit = groups.own.has_absence_rule;
+    if link.types.own.is_option != link.types.peer.is_option {
+        let adapter_takes_option = link.has("with") && !link.is_exact;
+        return if adapter_takes_option || may_inherit {
+            55
+        } else {
+            93
+        };
+    }
+    let parent_is_optional = groups.own.may_be_absent() || groups.peer.may_be_absent();
+    if parent_is_optional && !link.types.own.is_option && !may_inherit {
+        88
+    } else {
+        12
     }
 }

@@ -4,9 +4,10 @@
 //! sides choose apart, so own `a.b` may feed the peer's `c`. It gets a `rename` unless it would
 //! arrive there by name.
 
-use super::absence;
+use super::group::{Group, is_below, join};
 use super::link::{Link, Ty};
-use crate::case::{Body, Case, Field, FrontEnd, Record, Rule, Side, Sides, Target, Value};
+use super::{absence, opened};
+use crate::case::{Body, Case, Record, Rule, Side, Sides, Target, Value};
 use crate::dice::Dice;
 
 /// Few, so that names meet and moves cross. The last are awkward for generated code.
@@ -34,21 +35,6 @@ pub struct Layout {
     variants: Sides<String>,
     is_scoped: bool,
     pub rules: Vec<Rule>,
-}
-
-#[derive(Default)]
-struct Group {
-    type_name: String,
-    path: String,
-    record: Record,
-    /// Those of the groups around it and its own, such as `Option<_>.Box<_>.`.
-    wrappers: String,
-    /// For an own group: the peer's path at which its fields arrive by name.
-    target: String,
-    /// For an own group: the peer's group that most of its fields go to.
-    counterpart: usize,
-    /// For an own group: whether it, or one around it, has a rule for absence.
-    has_absence_rule: bool,
 }
 
 impl Layout {
@@ -94,9 +80,12 @@ impl Layout {
             _ => "move across",
         });
 
-        let percent = self.absence_rule_percent(&link, own, peer);
-        absence::add(case, dice, &mut link, percent, self.is_scoped);
-        case.combinations.push(self.combination(&link, own, peer));
+        let groups = Sides {
+            own: &self.groups.own[own],
+            peer: &self.groups.peer[peer],
+        };
+        absence::add(case, dice, &mut link, &groups, self.is_scoped);
+        case.combinations.push(combination(&link, &groups));
         for (key, value) in link.rules {
             self.add_rule(&own_path, key, value);
         }
@@ -157,9 +146,8 @@ impl Layout {
     pub fn finish(mut self, case: &mut Case, dice: &mut Dice) -> (Sides<Record>, Vec<Rule>) {
         self.open_every_group();
         for side in Side::BOTH {
-            for index in 1..self.groups[side].len() {
-                let rule = self.nested_rule(side, index);
-                self.rules.push(rule.only_for(FrontEnd::Derive));
+            for group in &self.groups[side][1..] {
+                opened::declare(&mut self.rules, side, &self.variants[side], group);
             }
         }
         for group in &mut self.groups.peer {
@@ -171,7 +159,8 @@ impl Layout {
             for group in self.groups[side].split_off(1) {
                 let mut rules = Vec::new();
                 if side == Side::Own && dice.part(40).is_some() {
-                    rules = self.hand_rules_down(case, &group);
+                    rules =
+                        opened::hand_rules_down(case, &mut self.rules, &self.variants.own, &group);
                 }
                 case.define(side, &group.type_name, Body::Struct(group.record), rules);
             }
@@ -183,35 +172,6 @@ impl Layout {
     fn add_rule(&mut self, own_path: &str, key: &'static str, value: Value) {
         let path = join(&self.variants.own, own_path);
         self.rules.push(Rule::on_field(&path, key, value));
-    }
-
-    /// What matters about a field: its types, the structs around it and its rules, but no names.
-    fn combination(&self, link: &Link, own: usize, peer: usize) -> String {
-        let own = format!("{}{}", self.groups.own[own].wrappers, link.types.own.source);
-        let peer = format!(
-            "{}{}",
-            self.groups.peer[peer].wrappers, link.types.peer.source
-        );
-        let keys: Vec<&str> = link.rules.iter().map(|(key, _)| *key).collect();
-        format!("{own} {peer} {keys:?}").replace(|c: char| c.is_ascii_digit(), "")
-    }
-
-    fn absence_rule_percent(&self, link: &Link, own: usize, peer: usize) -> u32 {
-        let own = &self.groups.own[own];
-        let peer = &self.groups.peer[peer];
-        if link.types.own.is_option != link.types.peer.is_option {
-            let takes_the_option = link.has("with") && !link.is_exact;
-            return if takes_the_option || own.has_absence_rule {
-                55
-            } else {
-                93
-            };
-        }
-        let is_exposed = !link.types.own.is_option && (own.may_be_absent() || peer.may_be_absent());
-        if is_exposed && !own.has_absence_rule {
-            return 88;
-        }
-        12
     }
 
     fn choose_own_group(&mut self, case: &mut Case, dice: &mut Dice, feeds_peer: bool) -> usize {
@@ -313,7 +273,7 @@ impl Layout {
             let mut outside = self.ends.iter().filter(|ends| !is_inside(ends));
             let is_moved_into = outside.any(|ends| is_below(ends.peer.as_ref(), &group.target));
             let path = join(&self.variants.own, &group.path);
-            let has_rule_inside = self.ruled_paths().any(|at| is_below(Some(at), &path));
+            let has_rule_inside = opened::has_rule_below(&self.rules, &path);
             if !is_moved_into
                 && !has_rule_inside
                 && let Some(ends) = self.ends.iter().find(is_inside).cloned()
@@ -323,107 +283,12 @@ impl Layout {
             }
         }
     }
-
-    /// gen-cli also reads an opened struct's own rules. Returns those that it is to find there.
-    fn hand_rules_down(&mut self, case: &mut Case, group: &Group) -> Vec<Rule> {
-        let path = join(&self.variants.own, &group.path);
-        let mut handed_down = Vec::new();
-        let mut stays_open = false;
-        for field in &group.record.fields {
-            let on = Target::Field(join(&path, &field.name));
-            // The parent's rule would override a contradicting one, which the derive refuses.
-            if self.has_rule(&on, "skip") || self.has_rule(&on, "by_hook") {
-                stays_open = true;
-                continue;
-            }
-            stays_open |= self.has_rule(&on, "rename");
-            for rule in &mut self.rules {
-                if stays_open && rule.on == on && rule.key != "rename" {
-                    case.note("rules of an opened struct's own");
-                    rule.only_for = Some(FrontEnd::Derive);
-                    let copy = Rule::on_field(&field.name, rule.key, rule.value.clone());
-                    handed_down.push(copy.only_for(FrontEnd::GenCli));
-                }
-            }
-        }
-        handed_down
-    }
-
-    fn has_rule(&self, on: &Target, key: &str) -> bool {
-        self.rules
-            .iter()
-            .any(|rule| rule.on == *on && rule.key == key)
-    }
-
-    /// The `nested` or `nested_peer` that docs/rules.md asks for.
-    fn nested_rule(&self, side: Side, index: usize) -> Rule {
-        let group = &self.groups[side][index];
-        let at = join(&self.variants[side], &group.path);
-        let module = side.module();
-        let mut arguments = format!("at = {at:?}, ty = {module}::{}", group.type_name);
-        if side == Side::Peer {
-            return Rule::on_type("nested_peer", Value::entry(&arguments, None));
-        }
-        let mut unmentioned = Vec::new();
-        for field in &group.record.fields {
-            let path = join(&at, &field.name);
-            let mut ruled = self.ruled_paths();
-            if !ruled.any(|at| *at == path || is_below(Some(at), &path)) {
-                unmentioned.push(field.name.as_str());
-            }
-        }
-        if !unmentioned.is_empty() {
-            arguments = format!("{arguments}, fields({})", unmentioned.join(", "));
-        }
-        Rule::on_type("nested", Value::entry(&arguments, None))
-    }
-
-    fn ruled_paths(&self) -> impl Iterator<Item = &String> {
-        self.rules.iter().filter_map(|rule| match &rule.on {
-            Target::Field(path) => Some(path),
-            _ => None,
-        })
-    }
 }
 
-impl Group {
-    fn may_be_absent(&self) -> bool {
-        self.wrappers.contains("Option")
-    }
-
-    /// Adds a field, under the wanted name if that is possible. Returns its path.
-    fn add(&mut self, wanted: &str, ty: &str) -> String {
-        let fields = &mut self.record.fields;
-        let name = if self.record.is_tuple {
-            fields.len().to_string()
-        } else if fields.iter().any(|field| field.name == wanted) {
-            format!("{wanted}{}", fields.len())
-        } else {
-            wanted.to_owned()
-        };
-        let path = join(&self.path, &name);
-        fields.push(Field {
-            name,
-            ty: ty.to_owned(),
-        });
-        path
-    }
-
-    /// Where a field of this own group arrives if it has no `rename`.
-    fn arrival(&self, field_path: &str) -> String {
-        let name = field_path.rsplit('.').next().unwrap_or(field_path);
-        join(&self.target, name)
-    }
-}
-
-fn join(parent: &str, path: &str) -> String {
-    if parent.is_empty() {
-        path.to_owned()
-    } else {
-        format!("{parent}.{path}")
-    }
-}
-
-fn is_below(path: Option<&String>, parent: &str) -> bool {
-    path.is_some_and(|path| path.starts_with(&format!("{parent}.")))
+/// What matters about a field: its types, the structs around it and its rules, but no names.
+fn combination(link: &Link, groups: &Sides<&Group>) -> String {
+    let own = format!("{}{}", groups.own.wrappers, link.types.own.source);
+    let peer = format!("{}{}", groups.peer.wrappers, link.types.peer.source);
+    let keys: Vec<&str> = link.rules.iter().map(|(key, _)| *key).collect();
+    format!("{own} {peer} {keys:?}").replace(|c: char| c.is_ascii_digit(), "")
 }

@@ -6,10 +6,12 @@
 
 mod absence;
 mod containers;
+mod group;
 mod layout;
 mod leaves;
 mod link;
 mod mistakes;
+mod opened;
 mod pairs;
 
 use crate::case::{Case, Rule, Value};

@@ -1,0 +1,70 @@
+//! Spells the rules of an opened struct for each front end, as "Moves" in docs/rules.md asks.
+
+use super::group::{Group, is_below, join};
+use crate::case::{Case, FrontEnd, Rule, Side, Target, Value};
+
+/// Adds `nested` or `nested_peer`, since the derive cannot see the struct.
+pub fn declare(rules: &mut Vec<Rule>, side: Side, variant: &str, group: &Group) {
+    let at = join(variant, &group.path);
+    let mut arguments = format!("at = {at:?}, ty = {}::{}", side.module(), group.type_name);
+    let mut unmentioned = Vec::new();
+    for field in &group.record.fields {
+        let path = join(&at, &field.name);
+        let on = Target::Field(path.clone());
+        if !rules.iter().any(|rule| rule.on == on) && !has_rule_below(rules, &path) {
+            unmentioned.push(field.name.as_str());
+        }
+    }
+    if side == Side::Own && !unmentioned.is_empty() {
+        arguments = format!("{arguments}, fields({})", unmentioned.join(", "));
+    }
+    let key = match side {
+        Side::Own => "nested",
+        Side::Peer => "nested_peer",
+    };
+    let rule = Rule::on_type(key, Value::entry(&arguments, None));
+    rules.push(rule.only_for(FrontEnd::Derive));
+}
+
+/// gen-cli also reads an opened struct's own rules. Returns those that it is to find there.
+///
+/// They move only once a rule stays on the parent, or the struct would no longer be opened.
+pub fn hand_rules_down(
+    case: &mut Case,
+    rules: &mut [Rule],
+    variant: &str,
+    group: &Group,
+) -> Vec<Rule> {
+    let path = join(variant, &group.path);
+    let mut handed_down = Vec::new();
+    let mut stays_open = false;
+    for field in &group.record.fields {
+        let on = Target::Field(join(&path, &field.name));
+        // The parent's rule would override a contradicting one, which the derive refuses.
+        if has_rule(rules, &on, "skip") || has_rule(rules, &on, "by_hook") {
+            stays_open = true;
+            continue;
+        }
+        stays_open |= has_rule(rules, &on, "rename");
+        for rule in rules.iter_mut() {
+            if stays_open && rule.on == on && rule.key != "rename" {
+                case.note("rules of an opened struct's own");
+                rule.only_for = Some(FrontEnd::Derive);
+                let copy = Rule::on_field(&field.name, rule.key, rule.value.clone());
+                handed_down.push(copy.only_for(FrontEnd::GenCli));
+            }
+        }
+    }
+    handed_down
+}
+
+pub fn has_rule_below(rules: &[Rule], parent: &str) -> bool {
+    rules.iter().any(|rule| match &rule.on {
+        Target::Field(path) => is_below(Some(path), parent),
+        _ => false,
+    })
+}
+
+fn has_rule(rules: &[Rule], on: &Target, key: &str) -> bool {
+    rules.iter().any(|rule| rule.on == *on && rule.key == key)
+}
