@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 
-use super::variables::{Context, Variables, hidden_variable, scope_variable};
+use super::variables::{Context, Variables, hidden_variable, probe_module, scope_variable};
 use crate::model::{Head, Ty};
 use crate::pairing::{Arm, LinkId, Node, NodeId, ROOT};
 use crate::side::{Direction, Side};
@@ -225,7 +225,7 @@ impl<'a> FieldPrinter<'a> {
                 return quote_spanned!(span=> #when.fill_with_value(#source.0, || #value).step());
             }
         };
-        let probe = self.probe_module();
+        let probe = probe_module(self.context.runtime, span);
         quote_spanned!(span=> #when.fill_with(#probe::#fill))
     }
 
@@ -257,27 +257,16 @@ impl<'a> FieldPrinter<'a> {
                 quote_spanned!(span=> #inner.negated())
             }
             Condition::All(parts) => {
-                let probe = self.probe_module();
+                let probe = probe_module(self.context.runtime, span);
                 let parts = parts.iter().map(|part| self.condition(part));
                 quote_spanned!(span=> #probe::Yes #(.and(#parts))*)
             }
             Condition::Any(parts) => {
-                let probe = self.probe_module();
+                let probe = probe_module(self.context.runtime, span);
                 let parts = parts.iter().map(|part| self.condition(part));
                 quote_spanned!(span=> #probe::No #(.or(#parts))*)
             }
         }
-    }
-
-    /// The runtime's module, placed at the field: rustc reports an error at the start of a path.
-    fn probe_module(&self) -> TokenStream {
-        let runtime = self.context.runtime;
-        let mut path = TokenStream::new();
-        for mut token in quote!(#runtime::probe) {
-            token.set_span(token.span().located_at(self.span));
-            path.extend([token]);
-        }
-        path
     }
 }
 

@@ -7,7 +7,7 @@
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
-use super::variables::declared_type;
+use super::variables::{declared_type, probe_module};
 use crate::pairing::{Arm, NodeId, Role, TypePairing};
 use crate::rules::{Key, Rules};
 use crate::side::{Direction, Pair, Side};
@@ -71,12 +71,15 @@ pub fn check(item: &syn::DeriveInput, pairing: &TypePairing, runtime: &syn::Path
             }
             let labels = rules_that_would_matter(arm, structs.own);
             let span = arm.trees.own[structs.own].field.name.place.span();
-            let rules = quote!(#runtime::probe::RulesOf::<#own, #peer>::RULES);
-            let import = quote!(use #runtime::probe::HasNoRules as _;);
-            let call = quote_spanned!(span=> refuse_rules(#rules, &[#(#labels),*]));
+            let probe = probe_module(runtime, span);
+            let rules = quote!(#probe::RulesOf::<#own, #peer>::RULES);
+            let comparison = quote_spanned!(span=> #probe::refuse_rules(#rules, &[#(#labels),*]));
             checks.push(quote! {
                 #[allow(deprecated)]
-                const _: () = { #import #runtime::probe::#call };
+                const _: () = {
+                    use #runtime::probe::HasNoRules as _;
+                    #comparison
+                };
             });
         }
     }

@@ -28,6 +28,16 @@ pub fn hidden_variable(name: &str, at: Span) -> Ident {
     format_ident!("__{name}", span = Span::mixed_site().located_at(at))
 }
 
+/// The runtime's module, placed at `at`: rustc reports an error at the start of a path.
+pub fn probe_module(runtime: &syn::Path, at: Span) -> TokenStream {
+    let mut path = TokenStream::new();
+    for mut token in quote!(#runtime::probe) {
+        token.set_span(token.span().located_at(at));
+        path.extend([token]);
+    }
+    path
+}
+
 /// The type of an opened struct below the root, as its declaration spells it.
 pub fn declared_type(tree: &Tree, id: NodeId) -> Option<&Code> {
     match &tree.opened(id)?.ty.head {

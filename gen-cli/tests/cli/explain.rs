@@ -98,3 +98,71 @@ fn open_fields_are_errors_as_in_generate() {
     let sandbox = api("pub struct Spec {}", "pub struct Spec { pub size: u32 }");
     assert_eq!(sandbox.fail(&["explain"]), sandbox.refusal());
 }
+
+#[test]
+fn what_is_open_is_marked_in_the_table() {
+    let sandbox = api(
+        "
+        pub struct Spec { pub reader: String, pub due: Vec<String>, pub size: Option<u8>, pub old: u8, pub mode: Mode }
+        pub enum Mode { Fast, Tape }
+        ",
+        "
+        pub struct Spec { pub borrower: String, pub due: Vec<std::time::SystemTime>, pub size: u8, pub mode: Mode }
+        pub enum Mode { Fast }
+        ",
+    )
+    .rules("Spec", r#"fields.reader = { rename = "borrower" }"#);
+    let run = sandbox.run(&["explain"]);
+    assert_eq!((run.code, run.stderr), (Some(1), sandbox.refusal()));
+    assert_snapshot!(run.stdout);
+}
+
+#[test]
+fn wrong_rules_give_no_table() {
+    let sandbox = api(
+        "pub struct Spec { pub a: u8 }",
+        "pub struct Spec { pub b: u8 }",
+    )
+    .rules("Spec", r#"fields.a = { rename = "c" }"#);
+    let run = sandbox.run(&["explain"]);
+    assert_eq!((run.code, &*run.stdout), (Some(1), ""));
+}
+
+#[test]
+fn lossy_paths_are_those_of_the_json() {
+    let sandbox = api(
+        r#"
+        #[derive(Serialize)]
+        pub struct Spec {
+            #[serde(rename = "example.com/zone")] pub zone: u8,
+            #[serde(skip)] pub cache: u8,
+            #[serde(skip)] pub note: u8,
+            #[serde(with = "custom")] pub limit: Limit,
+            pub depth: f64,
+            pub label: String,
+        }
+        #[derive(Serialize)]
+        pub struct Limit { pub max: u8 }
+        "#,
+        "pub struct Spec { pub note: u8, pub limit: Limit } pub struct Limit {}",
+    )
+    .config(r#"roots = ["Spec"]"#)
+    .rules(
+        "Spec",
+        "
+        manual = true
+        fields.zone = { skip = true }
+        fields.cache = { skip = true }
+        fields.depth = { by_hook = true, lossy = true }
+        fields.label = { by_hook = true }
+        ",
+    )
+    .rules("Limit", "fields.max = { skip = true }");
+    let json = sandbox.succeed(&["explain", "--format", "json"]).stdout;
+    let json: serde_json::Value = serde_json::from_str(&json).unwrap();
+    assert_eq!(
+        json["kinds"][0]["lossy"],
+        serde_json::json!({"own": [r#"["example.com/zone"]"#, "depth", "limit.**"], "peer": ["note"]})
+    );
+    assert_snapshot!(sandbox.succeed(&["explain"]).stdout);
+}

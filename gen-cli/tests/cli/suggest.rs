@@ -187,3 +187,75 @@ fn broken_input_is_an_error_and_prints_nothing() {
     let run = sandbox.run(&["suggest"]);
     assert_eq!((run.code, &*run.stdout), (Some(1), ""));
 }
+
+fn numbered(count: usize, line: impl Fn(usize) -> String) -> String {
+    (0..count).map(line).collect()
+}
+
+#[test]
+fn renames_are_followed_to_any_depth() {
+    let version = |field: &str| {
+        numbered(250, |level| {
+            format!(
+                "pub struct Level{level} {{ pub {field}: Level{}, pub size: u8 }}\n",
+                level + 1
+            )
+        }) + "pub struct Level250 { pub size: u8 }"
+    };
+    let sandbox =
+        api(&version("next_level"), &version("next_level_ref")).config("roots = [\"Level0\"]");
+    let suggestion = accept(&sandbox);
+    assert!(
+        suggestion.contains("\"Level249\"") && !suggestion.contains("skip"),
+        "{suggestion}"
+    );
+    sandbox.generate();
+}
+
+#[test]
+fn in_a_very_wide_struct_fields_pair_by_their_uncommon_words() {
+    let version =
+        |name: fn(usize) -> String| format!("pub struct Spec {{ {} }}", numbered(300, name));
+    let sandbox = api(
+        &version(|number| format!("pub old_size_{number}: u8,")),
+        &version(|number| format!("pub new_size_{}: u8,", 299 - number)),
+    );
+    let suggestion = accept(&sandbox);
+    for number in 0..300 {
+        let rule = format!("fields.old_size_{number} = {{ rename = \"new_size_{number}\" }}");
+        assert!(suggestion.contains(&rule), "{rule}");
+    }
+}
+
+#[test]
+fn a_guess_that_the_planner_refuses_gives_way_to_opt_outs() {
+    let sandbox = api(
+        "
+        pub struct Spec { pub drain: Drain }
+        #[derive(Default)]
+        pub struct Drain { pub grace_period: u8 }
+        ",
+        "pub struct Spec { pub drain_grace_period: u8 }",
+    )
+    .config("roots = [\"Spec\"]")
+    .rules("Drain", "manual = true");
+    let suggestion = sandbox.succeed(&["suggest"]).stdout;
+    assert!(
+        suggestion.contains("fields.drain = { skip = true }") && !suggestion.contains("rename"),
+        "{suggestion}"
+    );
+}
+
+#[test]
+fn the_key_field_of_an_item_that_is_also_a_root_is_not_opted_out() {
+    let sandbox = api(
+        "pub struct Area { pub up: bool } pub struct Spec { pub areas: std::collections::BTreeMap<String, Area> }",
+        "pub struct Area { pub name: String, pub up: bool } pub struct Spec { pub areas: Vec<Area> }",
+    );
+    let suggestion = accept(&sandbox);
+    assert!(
+        suggestion.contains("key = \"name\"") && !suggestion.contains("skip_peer"),
+        "{suggestion}"
+    );
+    sandbox.generate();
+}

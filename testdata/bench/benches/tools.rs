@@ -8,11 +8,14 @@ use std::process::Command;
 use convgen_bench::{heading, is_measuring, memory_ratio, time_ratio};
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+const CONVERT: &str =
+    "[[convert]]\nmodule = \"crate::v1\"\npeer = \"crate::v2\"\noutput = \"src/generated.rs\"\n";
 
 fn main() {
     if is_measuring() {
         seven_kinds();
         ten_times_the_types();
+        ten_times_the_renames();
         derive_against_serde();
     }
 }
@@ -53,8 +56,7 @@ fn ten_times_the_types() {
         let dir = scratch_crate(&format!("types-{count}"), &format!("convgen = {{ path = \"{ROOT}/runtime\", default-features = false }}"), &source);
         let table = |number| format!("[[convert.rules]]\ntypes = [\"Type{number}\"]\nfields.old = {{ rename = \"new\" }}\n");
         let rules: String = (0..count).map(table).collect();
-        let config = "[[convert]]\nmodule = \"crate::v1\"\npeer = \"crate::v2\"\noutput = \"src/generated.rs\"\n";
-        fs::write(dir.join("conversion.toml"), format!("{config}{rules}")).unwrap();
+        fs::write(dir.join("conversion.toml"), format!("{CONVERT}{rules}")).unwrap();
         gen_cli("generate", &dir);
         dir
     });
@@ -70,6 +72,78 @@ fn ten_times_the_types() {
         gen_cli("check", &large),
         gen_cli("check", &small),
     );
+}
+
+fn ten_times_the_renames() {
+    heading("gen-cli suggest on 1,000 renames against 100");
+    let layouts: [(&str, Version); 3] = [
+        ("wide", one_wide_struct),
+        ("many", many_structs),
+        ("deep", one_long_chain),
+    ];
+    for (name, version) in layouts {
+        let [large, small] = [1_000, 100].map(|count| {
+            let source = format!(
+                "mod generated;\npub mod v1 {{\n{}}}\npub mod v2 {{\n{}}}\n",
+                version(count, "old"),
+                version(count, "new")
+            );
+            let dependency =
+                format!("convgen = {{ path = \"{ROOT}/runtime\", default-features = false }}");
+            let dir = scratch_crate(&format!("renames-{name}-{count}"), &dependency, &source);
+            fs::write(
+                dir.join("conversion.toml"),
+                format!("{CONVERT}roots = [\"Type0\"]\n"),
+            )
+            .unwrap();
+            dir
+        });
+        time_ratio(
+            name,
+            12.0,
+            || gen_cli("suggest", &large),
+            || gen_cli("suggest", &small),
+        );
+    }
+}
+
+/// The types of one version, with `count` fields that have this word in their name.
+type Version = fn(count: usize, word: &str) -> String;
+
+fn one_wide_struct(count: usize, word: &str) -> String {
+    let fields: Vec<String> = (0..count)
+        .map(|number| format!("pub {word}_size_{number}: u8"))
+        .collect();
+    format!("pub struct Type0 {{ {} }}\n", fields.join(", "))
+}
+
+fn many_structs(count: usize, word: &str) -> String {
+    let fields: Vec<String> = (1..=count)
+        .map(|number| format!("pub part_{number}: Type{number}"))
+        .collect();
+    let mut source = format!("pub struct Type0 {{ {} }}\n", fields.join(", "));
+    for number in 1..=count {
+        writeln!(
+            source,
+            "pub struct Type{number} {{ pub {word}_size_{number}: u8 }}"
+        )
+        .unwrap();
+    }
+    source
+}
+
+/// Each rename uncovers the next.
+fn one_long_chain(count: usize, word: &str) -> String {
+    let mut source = format!("pub struct Type{count} {{ pub size: u8 }}\n");
+    for number in 0..count {
+        let next = number + 1;
+        writeln!(
+            source,
+            "pub struct Type{number} {{ pub {word}_next_part: Box<Type{next}>, pub size: u8 }}"
+        )
+        .unwrap();
+    }
+    source
 }
 
 fn derive_against_serde() {
@@ -147,7 +221,9 @@ fn gen_cli(command: &str, dir: &Path) -> usize {
     run(Command::new(env!("CARGO_BIN_EXE_measured-gen-cli"))
         .arg(command)
         .arg(dir))
-    .trim()
+    .lines()
+    .last()
+    .unwrap()
     .parse::<usize>()
     .unwrap()
         << 10

@@ -14,6 +14,7 @@ mod by_toml {
 }
 
 mod derive_only;
+mod opened_structs;
 
 #[test]
 fn the_derive_reports_each_mistake_at_its_token() {
