@@ -23,13 +23,13 @@ pub enum Head {
     /// A type of some crate, by the front end's number for it.
     Item(usize),
     /// A tuple, array, reference or the like, with `$` for each argument: `($, $)`.
-    Form(Rc<str>),
+    Compound(Rc<str>),
     /// A type parameter.
     Param(Rc<str>),
     /// A type as the user wrote it, where the derive cannot resolve it.
     Written(Code),
     /// A type that the derive cannot see, or whose error is already reported.
-    Unseen,
+    Unknown,
 }
 
 /// The containers that conversions pass through.
@@ -74,6 +74,13 @@ impl Container {
     }
 }
 
+/// A type without arguments.
+impl From<Head> for Ty {
+    fn from(head: Head) -> Self {
+        Self::new(head, [])
+    }
+}
+
 impl Ty {
     /// A type with arguments.
     pub fn new(head: Head, args: impl Into<Rc<[Self]>>) -> Self {
@@ -81,12 +88,6 @@ impl Ty {
             head,
             args: args.into(),
         }
-    }
-
-    /// A type without arguments.
-    #[must_use]
-    pub fn plain(head: Head) -> Self {
-        Self::new(head, [])
     }
 
     /// The family of containers that this type is one of.
@@ -121,16 +122,20 @@ impl Ty {
         self.inside(container).unwrap_or(self)
     }
 
-    /// The struct that a move would open in a field of this type.
+    /// The type without an `Option` and a `Box` around it: the struct that a move would open.
     #[must_use]
-    pub fn held(&self) -> &Self {
+    pub fn without_wrappers(&self) -> &Self {
         self.without(Container::Option).without(Container::Box)
     }
 
     /// Whether it is a primitive or a standard type with one of these names.
     #[must_use]
     pub fn is_std(&self, names: &[&str]) -> bool {
-        matches!(&self.head, Head::Std(path) if path.rsplit("::").next().is_some_and(|name| names.contains(&name)))
+        let Head::Std(path) = &self.head else {
+            return false;
+        };
+        let name = path.rsplit("::").next();
+        name.is_some_and(|name| names.contains(&name))
     }
 
     /// Whether it is a primitive integer.
@@ -166,7 +171,7 @@ pub enum Body {
         /// Its variants.
         variants: Vec<Variant>,
         /// Whether it is `#[non_exhaustive]` in another crate.
-        sealed: bool,
+        non_exhaustive: bool,
     },
 }
 
@@ -187,7 +192,7 @@ pub struct Record {
     /// How it is written.
     pub style: Style,
     /// Whether it is `#[non_exhaustive]` in another crate.
-    pub sealed: bool,
+    pub non_exhaustive: bool,
 }
 
 /// How a record is written.
@@ -264,7 +269,7 @@ impl Record {
             {
                 record
                     .fields
-                    .push(Field::assumed(name, path.place, Ty::plain(Head::Unseen)));
+                    .push(Field::assumed(name, path.place, Ty::from(Head::Unknown)));
             }
         }
         record

@@ -129,7 +129,7 @@ impl<'w> Project<'w> {
     }
 
     pub fn declared_scope(&mut self, output: usize) -> Ty {
-        Ty::plain(Head::Item(
+        Ty::from(Head::Item(
             self.index
                 .macro_made(self.outputs[output].module, DECLARED_SCOPE),
         ))

@@ -123,7 +123,7 @@ impl Expansion<'_> {
             return None;
         }
         let input = Input {
-            types: &paths.map(|path| Ty::plain(Head::Written(Code::new(path)))),
+            types: &paths.map(|path| Ty::from(Head::Written(Code::new(path)))),
             names: Pair {
                 own: self.item.ident.to_string(),
                 peer: Code::new(peer).to_string(),

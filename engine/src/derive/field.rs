@@ -276,7 +276,7 @@ fn search_length(own: &Ty) -> usize {
     match &own.head {
         Head::Std(_) => 3,
         Head::Container(_) => 2 + own.args.iter().map(search_length).sum::<usize>(),
-        Head::Unseen => 12,
+        Head::Unknown => 12,
         _ => 6,
     }
 }

@@ -16,7 +16,7 @@ pub fn definition(input: &syn::DeriveInput) -> Option<Definition> {
         syn::Data::Struct(data) => Body::Struct(record(&data.fields)),
         syn::Data::Enum(data) => Body::Enum {
             variants: data.variants.iter().map(variant).collect(),
-            sealed: false,
+            non_exhaustive: false,
         },
         syn::Data::Union(_) => return None,
     };
@@ -47,7 +47,7 @@ fn record(declared: &syn::Fields) -> Record {
     Record {
         fields,
         style: Style::Braces,
-        sealed: false,
+        non_exhaustive: false,
     }
 }
 
@@ -62,8 +62,8 @@ fn as_written(ty: &syn::Type) -> Ty {
         return Ty::new(Head::Container(container), args);
     }
     match last_segment(ty).map(|last| last.ident.to_string()) {
-        Some(name) if LEAVES.contains(&name.as_str()) => Ty::plain(Head::Std(name.into())),
-        _ => Ty::plain(Head::Written(Code::new(ty))),
+        Some(name) if LEAVES.contains(&name.as_str()) => Ty::from(Head::Std(name.into())),
+        _ => Ty::from(Head::Written(Code::new(ty))),
     }
 }
 

@@ -53,7 +53,7 @@ impl<'a> DeclaredStructs<'a> {
         self.opened.push((side, path.clone()));
         for listed in &nested.fields {
             if record.field(listed.name()).is_none() {
-                let ty = Ty::plain(Head::Unseen);
+                let ty = Ty::from(Head::Unknown);
                 record
                     .fields
                     .push(Field::assumed(listed.name(), listed.place, ty));
@@ -61,7 +61,7 @@ impl<'a> DeclaredStructs<'a> {
         }
         let written = expression_path(without_wrappers(&nested.ty))?;
         Ok(Opening {
-            ty: Ty::plain(Head::Written(Code::new(&written))),
+            ty: Ty::from(Head::Written(Code::new(&written))),
             record,
             rules: Vec::new(),
         })
@@ -70,7 +70,7 @@ impl<'a> DeclaredStructs<'a> {
 
 impl TypeLookup for DeclaredStructs<'_> {
     fn peer_type(&mut self, _: &FieldPath) -> Option<Ty> {
-        Some(Ty::plain(Head::Unseen))
+        Some(Ty::from(Head::Unknown))
     }
 
     fn open_own(

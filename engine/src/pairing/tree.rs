@@ -61,7 +61,7 @@ pub struct OpenedStruct {
     /// How it is written.
     pub style: Style,
     /// Whether it is `#[non_exhaustive]` in another crate.
-    pub sealed: bool,
+    pub non_exhaustive: bool,
     /// Its fields.
     pub children: Range<NodeId>,
 }
@@ -86,7 +86,7 @@ impl Tree {
         self[id].role = Role::Opened(OpenedStruct {
             ty: ty.clone(),
             style: record.style,
-            sealed: record.sealed,
+            non_exhaustive: record.non_exhaustive,
             children: first..self.nodes.len(),
         });
     }

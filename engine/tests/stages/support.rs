@@ -62,7 +62,7 @@ impl Types {
             syn::Data::Struct(data) => Body::Struct(record(&data.fields)),
             syn::Data::Enum(data) => Body::Enum {
                 variants: data.variants.iter().map(variant).collect(),
-                sealed: false,
+                non_exhaustive: false,
             },
             syn::Data::Union(_) => return None,
         };
@@ -79,7 +79,7 @@ impl Types {
     }
 
     fn open(&self, path: &FieldPath, field: &Field) -> Result<Opening, Box<Problem>> {
-        let ty = field.ty.held();
+        let ty = field.ty.without_wrappers();
         let Some(Body::Struct(record)) = self.definition(ty).map(|definition| definition.body)
         else {
             return Err(Problem::new(format!("`{path}` is no struct")).into());
@@ -97,7 +97,7 @@ impl TypeLookup for Types {
         let mut ty = named("New");
         for name in path.iter() {
             ty = self
-                .definition(ty.held())?
+                .definition(ty.without_wrappers())?
                 .record()?
                 .field(name)?
                 .ty
@@ -130,7 +130,7 @@ fn place() -> Place {
 }
 
 fn named(name: &str) -> Ty {
-    Ty::plain(Head::Std(name.into()))
+    Ty::from(Head::Std(name.into()))
 }
 
 fn ty(written: &syn::Type) -> Ty {
@@ -166,6 +166,6 @@ fn record(declared: &syn::Fields) -> Record {
     Record {
         fields: fields.collect(),
         style: Style::of(declared),
-        sealed: false,
+        non_exhaustive: false,
     }
 }

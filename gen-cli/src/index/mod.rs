@@ -27,7 +27,7 @@ use convgen_engine::syntax::{Code, Place};
 use convgen_planner::Hook;
 use quote::ToTokens;
 
-use self::impls::{Annotations, Impls, Scanner};
+use self::impls::{AttributeRules, Impls, Scanner};
 pub use self::modules::{DECLARED_SCOPE, ModuleId, Target};
 use self::modules::{Item, ItemId, Loader, ModuleTree, Namespace, TypeItem, UsePath};
 pub use self::names::joined;
@@ -159,7 +159,7 @@ impl Index<'_> {
         let items = self.tree().items.iter().enumerate();
         items
             .filter(|(_, item)| item.as_type().is_some())
-            .map(|(id, _)| Ty::plain(Head::Item(id)))
+            .map(|(id, _)| Ty::from(Head::Item(id)))
             .collect()
     }
 }
@@ -201,7 +201,7 @@ impl Index<'_> {
 
 /// Types.
 impl<'w> Index<'w> {
-    /// The resolved type. One that cannot be is reported, and is `Unseen`.
+    /// The resolved type. One that cannot be is reported, and is `Unknown`.
     pub fn lower(&mut self, site: &Site, written: &syn::Type) -> Ty {
         self.lowering().lower(site, written)
     }
@@ -212,8 +212,8 @@ impl<'w> Index<'w> {
     }
 
     /// The type that an item is without arguments, unless it needs some.
-    pub fn instantiate_plainly(&mut self, item: ItemId) -> Option<Ty> {
-        self.lowering().instantiate_plainly(item)
+    pub fn without_arguments(&mut self, item: ItemId) -> Option<Ty> {
+        self.lowering().without_arguments(item)
     }
 
     /// The fields or variants of a struct or an enum.
@@ -286,17 +286,21 @@ impl Index<'_> {
         let Some(Target::Item(id)) = found else {
             return false;
         };
-        self.scan_crate_of(&Ty::plain(Head::Item(id)));
+        self.scan_crate_of(&Ty::from(Head::Item(id)));
         self.impls.adapter_is_unscoped(id)
     }
 
     /// What the type's attributes say.
-    pub fn annotations(&mut self, ty: &Ty) -> Rc<[Annotations]> {
+    pub fn attribute_rules(&mut self, ty: &Ty) -> Rc<[AttributeRules]> {
         let Head::Item(id) = ty.head else {
             return Rc::default();
         };
         self.scan_crate_of(ty);
-        self.impls.annotations.get(&id).cloned().unwrap_or_default()
+        self.impls
+            .attribute_rules
+            .get(&id)
+            .cloned()
+            .unwrap_or_default()
     }
 
     /// The types marked `cli` in the crates that have been read, with their rules.

@@ -119,7 +119,7 @@ fn spell_rules(
     problem: &mut Problem,
 ) {
     let index = &mut *resolved.catalog.index;
-    let has_attributes = index.annotations(&types.own).iter().any(|found| {
+    let has_attributes = index.attribute_rules(&types.own).iter().any(|found| {
         let peer = found.peer.as_ref();
         found.is_for_cli || peer.is_some_and(|peer| peer.head == types.peer.head)
     });

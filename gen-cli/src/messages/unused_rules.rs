@@ -69,11 +69,11 @@ impl Misspelled {
             let overlaps = at.starts_with(&path) || path.starts_with(at);
             *own == types.own.head && *meant_side == side && overlaps
         });
-        let is_unresolved = matches!(gap, Gap::Absent(absence) if absence.ty.head == Head::Unseen);
+        let is_unresolved = matches!(gap, Gap::Absent(absence) if absence.ty.head == Head::Unknown);
         was_meant
             || is_unresolved
             || index
-                .annotations(&types.own)
+                .attribute_rules(&types.own)
                 .iter()
                 .any(|found| found.is_faulty)
     }
@@ -273,7 +273,7 @@ fn first_unknown_name(
 /// What a path goes on in after the field or variant `name`.
 fn inside(index: &mut Index<'_>, owner: &Definition, name: &str) -> Option<Rc<Definition>> {
     if let Some(record) = owner.record() {
-        return index.definition(record.field(name)?.ty.held());
+        return index.definition(record.field(name)?.ty.without_wrappers());
     }
     let variant = owner.variant(name)?;
     Some(Rc::new(Definition {

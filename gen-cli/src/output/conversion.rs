@@ -102,8 +102,8 @@ fn fallback_arm(
     let name = ident(&fallback.variant.name, Span::call_site());
     let record = &fallback.variant.record;
     let payload = match record.style {
-        Style::Unit if !record.sealed => quote!(),
-        Style::Tuple if !record.sealed => quote!((..)),
+        Style::Unit if !record.non_exhaustive => quote!(),
+        Style::Tuple if !record.non_exhaustive => quote!((..)),
         _ => quote!({ .. }),
     };
     let value = match fallback.to.as_word() {

@@ -184,7 +184,7 @@ impl Imports<'_, '_> {
 
     /// A type without its arguments.
     pub fn constructor(&mut self, ty: &Ty) -> TokenStream {
-        self.ty(&Ty::plain(ty.head.clone()))
+        self.ty(&Ty::from(ty.head.clone()))
     }
 
     /// An adapter, in a form that `::to_peer` can follow.
@@ -227,10 +227,10 @@ fn simple_path(code: &Code) -> Option<Vec<String>> {
 
 /// Reports an item that the output has no path to.
 fn unreachable(index: &mut Index<'_>, target: &Target) -> String {
-    let ty = Ty::plain(if let Target::Item(item) = target {
+    let ty = Ty::from(if let Target::Item(item) = target {
         Head::Item(*item)
     } else {
-        Head::Unseen
+        Head::Unknown
     });
     let mut problem = Problem::new(format!(
         "the output has no path to `{}`",

@@ -36,7 +36,7 @@ pub fn record(
     }
     let whole = tree
         .opened(id)
-        .filter(|opened| !opened.sealed && opened.children.len() == parts.len());
+        .filter(|opened| !opened.non_exhaustive && opened.children.len() == parts.len());
     let tokens = match whole.map(|opened| opened.style) {
         Some(Style::Unit) => quote!(#path),
         Some(Style::Tuple) => quote!(#path(#(#parts),*)),

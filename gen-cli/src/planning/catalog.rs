@@ -160,7 +160,7 @@ impl<'a, 'w> RuleCatalog<'a, 'w> {
             return item.name == pattern
                 || (pattern.contains(['*', '?']) && WildMatch::new(pattern).matches(&item.name));
         }
-        let path = format!("::{}", self.index.type_name(&Ty::plain(ty.head.clone())));
+        let path = format!("::{}", self.index.type_name(&Ty::from(ty.head.clone())));
         WildMatch::new(&format!("*::{pattern}")).matches(&path)
     }
 
@@ -225,8 +225,8 @@ impl Catalog for RuleCatalog<'_, '_> {
         let peers = self.consulted.entry(own.head.clone()).or_default();
         peers.insert(peer.map(|peer| peer.head.clone()));
 
-        let annotations = self.index.annotations(own);
-        let attributes = annotations
+        let attribute_rules = self.index.attribute_rules(own);
+        let attributes = attribute_rules
             .iter()
             .find(|found| is_for_peer(found.peer.as_ref(), peer));
         let mut merged = attributes

@@ -31,7 +31,7 @@ pub fn find(
         None => default_roots(catalog, modules, conversion.module.place),
     };
     roots.retain(|root| {
-        root.own != root.peer && root.own.head != Head::Unseen && root.peer.head != Head::Unseen
+        root.own != root.peer && root.own.head != Head::Unknown && root.peer.head != Head::Unknown
     });
     if roots.is_empty() && catalog.index.problems.as_slice().len() == known_problems {
         let problem = Problem::at(
@@ -58,7 +58,7 @@ fn named_root(
         return None;
     }
     let peer = match (catalog.named_peer(&own), &own.head) {
-        (_, Head::Unseen) => return None,
+        (_, Head::Unknown) => return None,
         (Some(peer), _) => peer,
         (None, _) => catalog
             .index
@@ -92,8 +92,8 @@ fn default_roots(
     let mut roots = Vec::new();
     let mut seen = HashSet::new();
     for export in own {
-        let annotations = catalog.index.annotations(&export.ty);
-        let is_marked = annotations.iter().any(|found| found.is_for_cli);
+        let attribute_rules = catalog.index.attribute_rules(&export.ty);
+        let is_marked = attribute_rules.iter().any(|found| found.is_for_cli);
         let mut peer = catalog.named_peer(&export.ty);
         if peer.is_none() && (!has_kinds || is_marked || kind(catalog.index, &export.ty).is_some())
         {
@@ -151,7 +151,7 @@ fn exports(index: &mut Index<'_>, module: ModuleId, other_version: ModuleId) -> 
                 }
                 Target::Item(item) => {
                     let ty = index
-                        .instantiate_plainly(item)
+                        .without_arguments(item)
                         .filter(|ty| index.type_item(ty).is_some());
                     found.extend(ty.map(|ty| Export { path, ty }));
                 }

@@ -60,7 +60,9 @@ fn key_field(index: &mut Index<'_>, list: &Ty, map: &Ty) -> Option<String> {
     let value = index.definition(&map.args[1])?;
     let mut found: Vec<&str> = Vec::new();
     for field in &item.record()?.fields {
-        if *field.ty.held() == map.args[0] && value.member_names().all(|name| name != *field.name) {
+        if *field.ty.without_wrappers() == map.args[0]
+            && value.member_names().all(|name| name != *field.name)
+        {
             found.push(&field.name);
         }
     }

@@ -57,12 +57,12 @@ fn name_among<'a>(
 ) -> String {
     let name = short_name(index, ty);
     if others.any(|other| other != ty && short_name(index, other) == name) {
-        index.type_name(&Ty::plain(ty.clone()))
+        index.type_name(&Ty::from(ty.clone()))
     } else {
         name.to_owned()
     }
 }
 
 fn short_name<'i>(index: &'i Index<'_>, ty: &Head) -> &'i str {
-    index.short_name(&Ty::plain(ty.clone()))
+    index.short_name(&Ty::from(ty.clone()))
 }

@@ -36,7 +36,7 @@ fn value_within(index: &mut Index<'_>, ty: &Ty, depth: usize) -> Option<Code> {
     }
     let definition = index.definition(ty)?;
     let depth = depth.checked_sub(1)?;
-    let path: syn::Path = syn::parse_str(&index.type_name(&Ty::plain(ty.head.clone()))).ok()?;
+    let path: syn::Path = syn::parse_str(&index.type_name(&Ty::from(ty.head.clone()))).ok()?;
     if let Some(record) = definition.record() {
         return literal(index, &quote!(#path), record, depth);
     }
@@ -55,7 +55,7 @@ fn literal(
     record: &Record,
     depth: usize,
 ) -> Option<Code> {
-    if record.sealed || record.fields.iter().any(|field| !field.visible) {
+    if record.non_exhaustive || record.fields.iter().any(|field| !field.visible) {
         return None;
     }
     let mut values = Vec::new();

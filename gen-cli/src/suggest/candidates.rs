@@ -77,15 +77,15 @@ fn add_with_descendants(
         path: path.clone(),
         ty: ty.clone(),
     });
-    if path.len() >= MAX_MOVE_DEPTH || catalog.is_outside_api(ty.held()) {
+    if path.len() >= MAX_MOVE_DEPTH || catalog.is_outside_api(ty.without_wrappers()) {
         return;
     }
-    let definition = catalog.index.definition(ty.held());
+    let definition = catalog.index.definition(ty.without_wrappers());
     let Some(record) = definition.as_deref().and_then(Definition::record) else {
         return;
     };
     if record.style == Style::Braces
-        && !record.sealed
+        && !record.non_exhaustive
         && record.fields.iter().all(|field| field.visible)
     {
         for field in &record.fields {

@@ -23,7 +23,7 @@ pub enum Fit {
 impl Fit {
     /// `at` is the own field, whose name can tell what a number means.
     pub fn of(index: &mut Index<'_>, at: &FieldPath, types: &Pair<Ty>) -> Option<Self> {
-        let types = types.map(|ty| ty.held().clone());
+        let types = types.map(|ty| ty.without_wrappers().clone());
         if types.own == types.peer {
             return Some(Self::Identical);
         }

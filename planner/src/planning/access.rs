@@ -15,7 +15,7 @@ fn check_tree(tree: &Tree, is_built: bool, faults: &mut Vec<Fault>) {
         let Some(opened) = tree.opened(id) else {
             continue;
         };
-        if opened.sealed && is_built {
+        if opened.non_exhaustive && is_built {
             let ty = tree[id].field.name.place.with(opened.ty.clone());
             faults.push(Fault::NonExhaustive { ty });
         }

@@ -70,7 +70,8 @@ impl Chooser<'_, '_> {
         let declared = definition
             .as_ref()
             .and_then(|item| item.record()?.field(field));
-        let Some(declared) = declared.filter(|declared| declared.ty.held() == map_key) else {
+        let Some(declared) = declared.filter(|declared| declared.ty.without_wrappers() == map_key)
+        else {
             self.findings.faults.push(Fault::KeyNotInItem {
                 field: field.clone(),
                 item: item.clone(),
@@ -227,7 +228,7 @@ impl Chooser<'_, '_> {
 
 /// Whether a part of the type could not be resolved, which is reported already.
 fn is_unresolved(ty: &Ty) -> bool {
-    ty.any(&mut |head| *head == Head::Unseen)
+    ty.any(&mut |head| *head == Head::Unknown)
 }
 
 /// The types with `wrapper` taken off one side, if that side has it.

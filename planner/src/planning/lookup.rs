@@ -14,7 +14,7 @@ pub struct CatalogLookup<'a> {
 
 impl CatalogLookup<'_> {
     fn open(&mut self, path: &FieldPath, field: &Field) -> Result<Opening, Box<Problem>> {
-        let ty = field.ty.held();
+        let ty = field.ty.without_wrappers();
         let definition = self.catalog.definition(ty);
         let Some(record) = definition.as_deref().and_then(Definition::record) else {
             let name = self.catalog.name(&field.ty);
@@ -45,7 +45,7 @@ impl TypeLookup for CatalogLookup<'_> {
         };
         let mut ty = record.field(names.next()?)?.ty.clone();
         for name in names {
-            let definition = self.catalog.definition(ty.held())?;
+            let definition = self.catalog.definition(ty.without_wrappers())?;
             ty = definition.record()?.field(name)?.ty.clone();
         }
         Some(ty)
@@ -58,7 +58,7 @@ impl TypeLookup for CatalogLookup<'_> {
         peer: Option<&Ty>,
     ) -> Result<Opening, Box<Problem>> {
         let mut opening = self.open(path, field)?;
-        let peer = peer.map(Ty::held);
+        let peer = peer.map(Ty::without_wrappers);
         let rules = self.catalog.rules(&opening.ty, peer);
         let hook = peer.and_then(|peer| self.written_hook(&opening.ty, peer));
         if let Some(hook) = hook.or(rules.manual) {

@@ -81,8 +81,15 @@ pub fn plan_pair(
         first_use: needs.first_use.clone(),
         arms,
         fallbacks: pairing.fallbacks,
-        may_gain_variants: definitions
-            .map(|definition| matches!(definition.body, Body::Enum { sealed: true, .. })),
+        may_gain_variants: definitions.map(|definition| {
+            matches!(
+                definition.body,
+                Body::Enum {
+                    non_exhaustive: true,
+                    ..
+                }
+            )
+        }),
         can_fail: Pair::default(),
         gaps: findings.gaps,
         faults: findings.faults,

@@ -78,7 +78,7 @@ impl Catalog for Structs {
             body: Body::Struct(Record {
                 fields: fields.collect(),
                 style: Style::of(&data.fields),
-                sealed: false,
+                non_exhaustive: false,
             }),
         }))
     }
@@ -136,7 +136,7 @@ fn lower(written: &syn::Type) -> Ty {
     let last = path.segments.last().unwrap();
     let name = last.ident.to_string();
     let syn::PathArguments::AngleBracketed(arguments) = &last.arguments else {
-        return Ty::plain(Head::Std(name.into()));
+        return Ty::from(Head::Std(name.into()));
     };
     let args = arguments
         .args

@@ -6,4 +6,4 @@ mod table;
 
 pub use self::rule_paths::make_absolute;
 pub use self::scan::Scanner;
-pub use self::table::{Annotations, Impls};
+pub use self::table::{AttributeRules, Impls};

@@ -9,7 +9,7 @@ use convgen_engine::syntax::Place;
 use convgen_planner::{Hook, HookScope};
 
 use super::rule_paths::make_absolute;
-use super::table::{Annotations, Conversion, Impls};
+use super::table::{AttributeRules, Conversion, Impls};
 use crate::index::modules::{Contents, ItemId, ModuleId};
 use crate::index::names::OutputPaths;
 use crate::index::syntax::attributes::has;
@@ -102,7 +102,7 @@ impl Scanner<'_, '_> {
             written_peers.push(None);
         }
 
-        let mut annotations = Vec::new();
+        let mut attribute_rules = Vec::new();
         for written_peer in written_peers {
             let section = attributes.section(written_peer, self.lowering.problems);
             let mut rules = section.rules;
@@ -121,14 +121,16 @@ impl Scanner<'_, '_> {
             {
                 self.add_derived(Pair { own: &own, peer }, &rules);
             }
-            annotations.push(Annotations {
+            attribute_rules.push(AttributeRules {
                 peer,
                 is_for_cli: attributes.cli.is_some(),
                 is_faulty,
                 rules,
             });
         }
-        self.impls.annotations.insert(id, annotations.into());
+        self.impls
+            .attribute_rules
+            .insert(id, attribute_rules.into());
     }
 
     /// The derive gives a peer without arguments those of the own type.
@@ -180,7 +182,7 @@ fn hook_scope(argument: Option<&Ty>) -> HookScope {
     };
     match &ty.head {
         Head::Param(_) => HookScope::Any,
-        Head::Form(template) if &**template == "()" => HookScope::Unit,
+        Head::Compound(template) if &**template == "()" => HookScope::Unit,
         _ => HookScope::Named(with_elided_lifetimes(ty)),
     }
 }

@@ -17,7 +17,7 @@ pub struct Impls {
     conversions: HashMap<Option<Head>, Vec<Conversion>>,
     /// The scope of each of a type's `Adapter` impls.
     pub adapter_scopes: HashMap<Head, Vec<HookScope>>,
-    pub annotations: BTreeMap<ItemId, Rc<[Annotations]>>,
+    pub attribute_rules: BTreeMap<ItemId, Rc<[AttributeRules]>>,
 }
 
 /// An impl of `ConvertFrom`. Its types may have parameters.
@@ -29,7 +29,7 @@ pub struct Conversion {
 }
 
 /// What a type's attributes say: for one peer of the derive, or for gen-cli.
-pub struct Annotations {
+pub struct AttributeRules {
     pub peer: Option<Ty>,
     pub is_for_cli: bool,
     /// Whether some attribute could not be read, so that a rule may be missing.
@@ -75,9 +75,9 @@ impl Impls {
     }
 
     pub fn marked_for_cli(&self) -> impl Iterator<Item = (Ty, &Rules)> {
-        self.annotations.iter().filter_map(|(&id, all)| {
+        self.attribute_rules.iter().filter_map(|(&id, all)| {
             let marked = all.iter().find(|annotations| annotations.is_for_cli)?;
-            Some((Ty::plain(Head::Item(id)), &marked.rules))
+            Some((Ty::from(Head::Item(id)), &marked.rules))
         })
     }
 }

@@ -8,8 +8,8 @@ use convgen_engine::syntax::Place;
 use syn::ext::IdentExt;
 
 use super::tree::{
-    Binding, Contents, ItemId, ItemKind, Module, ModuleId, ModuleTree, Namespace, Origin,
-    PlainImpl, Target, TypeItem, UsePath,
+    Binding, Contents, ItemId, ItemKind, Module, ModuleId, ModuleTree, Namespace, Origin, Target,
+    TraitImpl, TypeItem, UsePath,
 };
 use crate::index::syntax::attributes::string;
 use crate::index::syntax::cfg::CfgOptions;
@@ -129,8 +129,8 @@ impl Collector<'_> {
         } else if let syn::Type::Path(ty) = &*item.self_ty
             && let Some(type_name) = ty.path.segments.last()
         {
-            let for_type = self.contents.plain_impls.entry(unraw(&type_name.ident));
-            for_type.or_default().push(PlainImpl {
+            let for_type = self.contents.trait_impls.entry(unraw(&type_name.ident));
+            for_type.or_default().push(TraitImpl {
                 trait_name: trait_name.ident.to_string(),
                 self_type: UsePath::from(&ty.path),
                 body: item.brace_token.span.join(),

@@ -49,13 +49,13 @@ pub struct Contents {
     /// The impls of traits that take arguments, among which are the hooks.
     pub impls_with_arguments: Vec<syn::ItemImpl>,
     /// The impls of other traits, by the last name of their type.
-    pub plain_impls: HashMap<String, Vec<PlainImpl>>,
+    pub trait_impls: HashMap<String, Vec<TraitImpl>>,
     /// The arguments of each macro that is called where an item can stand.
     pub macro_calls: Vec<String>,
 }
 
 /// An impl such as `impl Default for Spec`.
-pub struct PlainImpl {
+pub struct TraitImpl {
     /// The last name of the trait's path.
     pub trait_name: String,
     pub self_type: UsePath,
@@ -251,8 +251,8 @@ impl Contents {
     }
 
     /// The impls of a trait for a type, both by their last names.
-    pub fn impls_of(&self, trait_name: &str, type_name: &str) -> impl Iterator<Item = &PlainImpl> {
-        let for_type = self.plain_impls.get(type_name).into_iter().flatten();
+    pub fn impls_of(&self, trait_name: &str, type_name: &str) -> impl Iterator<Item = &TraitImpl> {
+        let for_type = self.trait_impls.get(type_name).into_iter().flatten();
         for_type.filter(move |found| found.trait_name == trait_name)
     }
 }

@@ -95,7 +95,7 @@ impl Builder<'_, '_, '_> {
                     .iter()
                     .map(|variant| self.variant(variant))
                     .collect(),
-                sealed: self.is_sealed(&syntax.attrs),
+                non_exhaustive: self.is_non_exhaustive(&syntax.attrs),
             },
             syn::Data::Union(_) => Body::Struct(Record::default()),
         };
@@ -132,7 +132,7 @@ impl Builder<'_, '_, '_> {
         Record {
             fields,
             style: Style::of(written),
-            sealed: self.is_sealed(attrs),
+            non_exhaustive: self.is_non_exhaustive(attrs),
         }
     }
 
@@ -147,7 +147,7 @@ impl Builder<'_, '_, '_> {
     }
 
     /// `#[non_exhaustive]` binds only other crates.
-    fn is_sealed(&self, attrs: &[syn::Attribute]) -> bool {
+    fn is_non_exhaustive(&self, attrs: &[syn::Attribute]) -> bool {
         let tree = self.lowering.resolver.tree();
         let is_foreign = tree.modules[self.site.module].krate != tree.output_crate();
         is_foreign && attributes::has(attrs, "non_exhaustive")

@@ -92,12 +92,12 @@ impl<'a, 'w> Lowering<'a, 'w> {
         }
     }
 
-    /// A type that cannot be resolved is reported, and is `Unseen`.
+    /// A type that cannot be resolved is reported, and is `Unknown`.
     pub fn lower(&mut self, site: &Site, written: &syn::Type) -> Ty {
         let lowered = self.try_lower(site, written);
         self.problems
             .ok(lowered)
-            .unwrap_or_else(|| Ty::plain(Head::Unseen))
+            .unwrap_or_else(|| Ty::from(Head::Unknown))
     }
 
     pub fn lower_scope(&mut self, site: &Site, written: &syn::Type) -> Ty {
@@ -135,7 +135,7 @@ impl<'a, 'w> Lowering<'a, 'w> {
             {
                 self.lower(&site, default)
             } else {
-                Ty::plain(Head::Param(name.as_str().into()))
+                Ty::from(Head::Param(name.as_str().into()))
             };
             site.parameters.push((name, ty));
         }
@@ -143,7 +143,7 @@ impl<'a, 'w> Lowering<'a, 'w> {
     }
 
     /// The type that an item is without arguments, unless it needs some.
-    pub fn instantiate_plainly(&mut self, item: ItemId) -> Option<Ty> {
+    pub fn without_arguments(&mut self, item: ItemId) -> Option<Ty> {
         let never_shown = Place::token(0, Span::call_site());
         let ty = self.instantiate(item, Vec::new(), never_shown).ok()?;
         let is_generic = ty.any(&mut |head| matches!(head, Head::Param(_)));
@@ -170,8 +170,8 @@ impl<'a, 'w> Lowering<'a, 'w> {
             other => verbatim(site, other),
         };
         // What holds a type whose error is reported needs no error of its own.
-        if ty.args.iter().any(|arg| arg.head == Head::Unseen) {
-            return Ok(Ty::plain(Head::Unseen));
+        if ty.args.iter().any(|arg| arg.head == Head::Unknown) {
+            return Ok(Ty::from(Head::Unknown));
         }
         if has_too_many_parts(&ty) {
             let message = format!("this type has more than {MAX_PARTS} parts");
@@ -250,7 +250,9 @@ impl<'a, 'w> Lowering<'a, 'w> {
 /// A scope may borrow, and is the same scope whatever its lifetimes are called.
 pub fn with_elided_lifetimes(scope: &Ty) -> Ty {
     match &scope.head {
-        Head::Param(name) | Head::Form(name) if name.starts_with('\'') && &**name != "'static" => {
+        Head::Param(name) | Head::Compound(name)
+            if name.starts_with('\'') && &**name != "'static" =>
+        {
             form("'_", Vec::new())
         }
         head => {
@@ -270,7 +272,7 @@ fn parameter_name(parameter: &syn::GenericParam) -> String {
 
 /// A type that is not a path. The template has a `$` for each argument.
 fn form(template: impl Into<Rc<str>>, args: Vec<Ty>) -> Ty {
-    Ty::new(Head::Form(template.into()), args)
+    Ty::new(Head::Compound(template.into()), args)
 }
 
 fn tuple_template(length: usize) -> String {

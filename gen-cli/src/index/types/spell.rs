@@ -9,7 +9,7 @@ use crate::index::modules::Target;
 /// A type, from its head and its spelled arguments. `path_of` spells what is not in the prelude.
 pub fn spell_head(head: &Head, args: &[String], path_of: impl FnOnce(&Target) -> String) -> String {
     let name = match head {
-        Head::Form(template) => return filled_in(template, args),
+        Head::Compound(template) => return filled_in(template, args),
         Head::Container(container @ (Container::Option | Container::Box | Container::Vec)) => {
             format!("{container:?}")
         }
@@ -22,7 +22,7 @@ pub fn spell_head(head: &Head, args: &[String], path_of: impl FnOnce(&Target) ->
         },
         Head::Item(item) => path_of(&Target::Item(*item)),
         Head::Param(parameter) => parameter.to_string(),
-        Head::Written(_) | Head::Unseen => "_".to_owned(),
+        Head::Written(_) | Head::Unknown => "_".to_owned(),
     };
     if args.is_empty() {
         name

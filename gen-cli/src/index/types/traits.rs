@@ -18,9 +18,9 @@ pub fn has_default(resolver: &mut Resolver<'_>, ty: &Ty) -> bool {
         Head::Std(path) => {
             path.starts_with("primitive::") || STD_TYPES_WITH_DEFAULT.contains(&&**path)
         }
-        Head::Form(template) => template.starts_with('('),
+        Head::Compound(template) => template.starts_with('('),
         Head::Item(id) => item_has_default(resolver, *id),
-        Head::Param(_) | Head::Written(_) | Head::Unseen => false,
+        Head::Param(_) | Head::Written(_) | Head::Unknown => false,
     };
     head_has_default && ty.args.iter().all(|arg| has_default(resolver, arg))
 }
