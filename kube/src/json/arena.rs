@@ -12,9 +12,19 @@ const SMALL_OBJECT: usize = 64 * 1024;
 /// The parsed object, the result, the way back, and the stash.
 const TREES: usize = 4;
 
-/// Room for one usual object, whose tree takes about three times its JSON. `json` may be a batch.
+/// Room for converting one usual object. `json` may be a batch.
 pub(crate) fn new(json: &[u8]) -> Bump {
-    Bump::with_capacity(json.len().min(8 * 1024) * 3 * TREES)
+    Bump::with_capacity(TREES * usual_tree_size(json))
+}
+
+/// Room for only reading one.
+pub(crate) fn for_one_tree(json: &[u8]) -> Bump {
+    Bump::with_capacity(usual_tree_size(json))
+}
+
+/// A tree takes about three times its JSON.
+fn usual_tree_size(json: &[u8]) -> usize {
+    3 * json.len().min(8 * 1024)
 }
 
 /// Sizes the arena by a large object, so that its doubling does not decide the peak.

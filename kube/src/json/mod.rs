@@ -16,6 +16,6 @@ mod write;
 pub(crate) use edit::{At, Change, Edit, Item};
 pub(crate) use hash::Fnv;
 pub(crate) use number::Number;
-pub(crate) use read::{EXACT_NUMBER, ReadError, decode, read, read_object};
+pub(crate) use read::{EXACT_NUMBER, ReadError, decode, read, read_object, read_usual};
 pub(crate) use tree::{Json, Member, join};
 pub(crate) use write::write;

@@ -72,9 +72,17 @@ pub(crate) fn read<'a>(
     }
 }
 
+/// Reads a text in which nothing is odd. `None` for an error, but also for a repeated key.
+pub(crate) fn read_usual<'a>(text: &'a str, max_depth: usize, arena: &'a Bump) -> Option<Json<'a>> {
+    let mut builder = TreeBuilder::new(text, text, max_depth, arena);
+    let tree = builder.build().ok()?;
+    (!builder.has_repeated_key).then_some(tree)
+}
+
 struct TreeBuilder<'a> {
     arena: &'a Bump,
     depth_left: usize,
+    has_repeated_key: bool,
     /// The text that `serde_json` reads.
     input: &'a str,
     /// The text that numbers are spelt in. It is searched only for those that are no `i64`.
@@ -92,6 +100,7 @@ impl<'a> TreeBuilder<'a> {
         Self {
             arena,
             depth_left: max_depth,
+            has_repeated_key: false,
             input,
             original,
             number_places: NumberPlaces::new(original),
@@ -101,7 +110,7 @@ impl<'a> TreeBuilder<'a> {
         }
     }
 
-    fn build(mut self) -> Result<Json<'a>, ReadError> {
+    fn build(&mut self) -> Result<Json<'a>, ReadError> {
         let mut deserializer = serde_json::Deserializer::from_str(self.input);
         // Its own limit is one level short of ours.
         deserializer.disable_recursion_limit();
@@ -214,7 +223,10 @@ impl<'a> Visitor<'a> for &mut TreeBuilder<'a> {
         let members = self.arena.alloc_slice_copy(&self.open_members[start..]);
         self.open_members.truncate(start);
         self.depth_left += 1;
-        Ok(Json::object_in(members))
+        let count = members.len();
+        let object = Json::object_in(members);
+        self.has_repeated_key |= object.members().len() < count;
+        Ok(object)
     }
 }
 

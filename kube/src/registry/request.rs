@@ -1,4 +1,7 @@
-//! Reads a `ConversionReview`. Its objects stay text, so that a batch never has to be one tree.
+//! Reads a `ConversionReview`.
+//!
+//! The usual review is small, and is read as one tree. In any other the objects stay text until
+//! their turn, which bounds the memory and lets one fail alone, but takes two more passes.
 
 use std::fmt::{self, Formatter};
 use std::marker::PhantomData;
@@ -9,9 +12,15 @@ use serde::de::{self, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use crate::error::NotAReview;
-use crate::json::{self, ReadError};
+use crate::json::{self, Json, ReadError};
+use crate::limits::MAX_DEPTH;
 
 const API_VERSIONS: [&str; 2] = ["apiextensions.k8s.io/v1", "apiextensions.k8s.io/v1beta1"];
+
+const SMALL_REVIEW: usize = 64 * 1024;
+
+/// The review, `request` and `objects`.
+const LEVELS_AROUND_AN_OBJECT: usize = 3;
 
 /// A body that a review can answer, if only with `Failure`.
 pub(super) struct Review<'t> {
@@ -23,16 +32,31 @@ pub(super) struct Request<'t> {
     pub(super) uid: Option<String>,
     pub(super) desired_api_version: Option<String>,
     /// `None` if `objects` is neither a list nor `null`.
-    pub(super) objects: Option<Vec<&'t str>>,
+    pub(super) objects: Option<Vec<Item<'t>>>,
+}
+
+/// One of a request's objects.
+#[derive(Clone, Copy)]
+pub(super) enum Item<'t> {
+    Tree(Json<'t>),
+    Text(&'t str),
+}
+
+impl<'t> Item<'t> {
+    pub(super) fn tree(self, arena: &'t Bump) -> Result<Json<'t>, ReadError> {
+        match self {
+            Self::Tree(tree) => Ok(tree),
+            Self::Text(text) => json::read_object(text, arena),
+        }
+    }
 }
 
 impl<'t> Review<'t> {
-    pub(super) fn read(body: &'t [u8]) -> Result<Self, NotAReview> {
-        let root = match serde_json::from_str(json::decode(body)?) {
-            Ok(Lenient::<Root<'t>>(Some(root))) => root,
-            Ok(Lenient(None)) => return Err(NotAReview("expected a JSON object".to_owned())),
-            Err(error) if error.is_data() => return Err(NotAReview(error.to_string())),
-            Err(error) => return Err(ReadError::Syntax(error).into()),
+    pub(super) fn read(body: &'t [u8], arena: &'t Bump) -> Result<Self, NotAReview> {
+        let text = json::decode(body)?;
+        let root = match Root::read_as_tree(text, arena) {
+            Some(root) => root,
+            None => Root::read_around_objects(text)?,
         };
         let api_version = API_VERSIONS
             .into_iter()
@@ -69,6 +93,38 @@ struct Root<'t> {
     api_version: Option<String>,
     kind: Option<String>,
     request: Option<Request<'t>>,
+}
+
+impl<'t> Root<'t> {
+    /// `None` unless the review is small and well formed.
+    fn read_as_tree(text: &'t str, arena: &'t Bump) -> Option<Self> {
+        if text.len() > SMALL_REVIEW {
+            return None;
+        }
+        let root = json::read_usual(text, MAX_DEPTH + LEVELS_AROUND_AN_OBJECT, arena)?;
+        let request = root.get("request")?;
+        let Json::Array(objects) = request.get("objects")? else {
+            return None;
+        };
+        Some(Self {
+            api_version: root.get_str("apiVersion").map(str::to_owned),
+            kind: root.get_str("kind").map(str::to_owned),
+            request: Some(Request {
+                uid: request.get_str("uid").map(str::to_owned),
+                desired_api_version: request.get_str("desiredAPIVersion").map(str::to_owned),
+                objects: Some(objects.iter().copied().map(Item::Tree).collect()),
+            }),
+        })
+    }
+
+    fn read_around_objects(text: &'t str) -> Result<Self, NotAReview> {
+        match serde_json::from_str(text) {
+            Ok(Lenient(Some(root))) => Ok(root),
+            Ok(Lenient(None)) => Err(NotAReview("expected a JSON object".to_owned())),
+            Err(error) if error.is_data() => Err(NotAReview(error.to_string())),
+            Err(error) => Err(ReadError::Syntax(error).into()),
+        }
+    }
 }
 
 impl<'t> Container<'t> for Root<'t> {
@@ -118,13 +174,13 @@ impl<'t> Container<'t> for Request<'t> {
     }
 }
 
-impl<'t> Container<'t> for Vec<&'t str> {
+impl<'t> Container<'t> for Vec<Item<'t>> {
     fn from_list<A: SeqAccess<'t>>(mut list: A) -> Result<Option<Self>, A::Error> {
         const SHORTEST_OBJECT: &str = r#"{"apiVersion":"","kind":""}"#;
         let mut objects = Vec::new();
         while let Some(object) = list.next_element::<&RawValue>()? {
-            objects.push(object.get());
-            // The batch fails here. To keep all of `[0,0,..]` would take eight times its size.
+            objects.push(Item::Text(object.get()));
+            // The batch fails here. To keep all of `[0,0,..]` would take many times its size.
             if object.get().len() < SHORTEST_OBJECT.len() {
                 IgnoredAny.visit_seq(list)?;
                 break;

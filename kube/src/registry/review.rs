@@ -1,10 +1,10 @@
-//! Answers a `ConversionReview`, one object at a time: only one object's trees exist at once.
+//! Answers a `ConversionReview`, one object at a time, in an arena that each one reuses.
 
 use bumpalo::Bump;
 
 use super::kind::RegisteredKind;
 use super::lookup::{Registry, output_for};
-use super::request::{Request, Review};
+use super::request::{Item, Request, Review};
 use crate::error::{ConvertError, ErrorKind, NotAReview};
 use crate::json::{self, Json, arena};
 use crate::object::{Object, split_api_version};
@@ -56,7 +56,8 @@ impl Registry {
     ///
     /// When `body` is no `ConversionReview` at all. Answer that with HTTP 400.
     pub fn review(&self, body: &[u8]) -> Result<Reviewed<'_>, NotAReview> {
-        let review = Review::read(body)?;
+        let request_arena = arena::for_one_tree(body);
+        let review = Review::read(body, &request_arena)?;
         let request = review.request.as_ref();
         let mut batch = Batch {
             registry: self,
@@ -115,13 +116,13 @@ impl<'r> Batch<'r> {
         let Some(desired) = &request.desired_api_version else {
             return Err(malformed("the request has no `desiredAPIVersion`"));
         };
-        for (index, text) in objects.iter().enumerate() {
+        for (index, item) in objects.iter().enumerate() {
             if index > 0 {
                 self.out.push(b',');
             }
             arena.reset();
             let mut outcome = ObjectOutcome::default();
-            let converted = self.convert(text, desired, &mut outcome, &arena);
+            let converted = self.convert(*item, desired, &mut outcome, &arena);
             outcome.error = converted.as_ref().err().map(ConvertError::kind);
             self.outcomes.push(outcome);
             converted.map_err(|error| match error.object() {
@@ -135,12 +136,12 @@ impl<'r> Batch<'r> {
     /// Fills in as much of `outcome` as the registry knows, also if the object then fails.
     fn convert(
         &mut self,
-        text: &str,
+        item: Item<'_>,
         desired: &str,
         outcome: &mut ObjectOutcome<'r>,
         arena: &Bump,
     ) -> Result<(), ConvertError> {
-        let mut object = Object::split(json::read_object(text, arena)?, arena)?;
+        let mut object = Object::split(item.tree(arena)?, arena)?;
         // An API server refuses a reply whose object has no metadata.
         object.metadata.get_or_insert(Json::EMPTY);
 

@@ -16,6 +16,12 @@ pub fn request(desired: &str, objects: &str) -> String {
 #[track_caller]
 fn response(registry: &Registry, request: &str) -> Value {
     let reviewed = registry.review(request.as_bytes()).unwrap();
+    // A large review is read in another way, and must get the same answer.
+    let large = request.replacen('{', &format!("{{{}", " ".repeat(100_000)), 1);
+    assert_eq!(
+        registry.review(large.as_bytes()).unwrap().body,
+        reviewed.body
+    );
     let mut review: Value = serde_json::from_slice(&reviewed.body).unwrap();
     assert_eq!(
         (&review["apiVersion"], &review["kind"]),
