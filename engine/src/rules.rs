@@ -68,6 +68,23 @@ impl Key {
         }
     }
 
+    /// The key's value as users write it, without quotes. A flag has none.
+    #[must_use]
+    pub fn value(&self) -> Option<String> {
+        match self {
+            Self::Rename(path) => Some(path.to_string()),
+            Self::Keyed(field) => Some(field.clone()),
+            Self::With(code) | Self::Fallback(code) => Some(code.to_string()),
+            Self::Default(code) | Self::SkipPeer(code) => code.as_ref().map(Code::to_string),
+            Self::Skip
+            | Self::ByHook
+            | Self::Required
+            | Self::OmitEmpty
+            | Self::Lossy
+            | Self::ByHookPeer => None,
+        }
+    }
+
     /// The side whose field the rule names.
     #[must_use]
     pub fn side(&self) -> Side {
@@ -107,19 +124,16 @@ impl Key {
     #[must_use]
     pub fn as_attribute(&self, at: &FieldPath) -> String {
         let name = self.name();
-        let entry = match self {
-            Self::SkipPeer(None) | Self::ByHookPeer => {
+        let entry = match (self, self.value()) {
+            (Self::SkipPeer(_) | Self::ByHookPeer, None) => {
                 return format!("#[convert({name}({at}))] on the type");
             }
-            Self::SkipPeer(Some(value)) => {
+            (Self::SkipPeer(_), Some(value)) => {
                 return format!("#[convert({name}({at} = {value}))] on the type");
             }
-            Self::Rename(path) => format!("{name} = \"{path}\""),
-            Self::Keyed(field) => format!("{name} = \"{field}\""),
-            Self::Default(Some(code)) | Self::With(code) | Self::Fallback(code) => {
-                format!("{name} = {code}")
-            }
-            _ => name.to_owned(),
+            (Self::Rename(_) | Self::Keyed(_), Some(text)) => format!("{name} = \"{text}\""),
+            (_, Some(code)) => format!("{name} = {code}"),
+            (_, None) => name.to_owned(),
         };
         match at.len() {
             1 => format!("#[convert({entry})] on `{at}`"),

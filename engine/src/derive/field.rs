@@ -1,4 +1,19 @@
 //! Prints the steps of one field as probes.
+//!
+//! A *slot* is a value that stands for a type. A *shape* says in its type whether a field is an
+//! `Option`, and has the methods that follow from that. Between two steps the value is always an
+//! `Option`, which is `None` if it is absent. For `#[convert(required)] port: Option<u16>` this prints,
+//! in short:
+//!
+//! ```text
+//! let port = Some(port);                      present so far
+//! let source = ...; let target = ...;         the shapes, which rustc finds
+//! let port = source.flatten(port);            Unwrap: the source's `None` is now absence
+//! let port = each(port, |port| search(..))?;  Convert, if it is present
+//! Peer { port: target.settle(port, when.fill_with(Require("port")))? }      Fill
+//! ```
+//!
+//! A probe's own `.step()` is no [`Step`]: it is one try of rustc's method look-up.
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
@@ -151,6 +166,7 @@ impl<'a> FieldPrinter<'a> {
         let target = self.variables.target_shape(self.target);
         let slots = quote_spanned!(span=> #source.0, #result.0);
         let convert = self.convert(converter, &slots, &present);
+        // Where the `Option`s stayed on, the result is the target's own `Option`, which comes off here.
         quote_spanned! {span=>
             #target.flatten(#result.unflatten(#result.0.each(#value, |#present| #convert)?))
         }

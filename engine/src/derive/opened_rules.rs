@@ -1,4 +1,4 @@
-//! Stops the build where a move would pass over the rules of the struct that it opens.
+//! Stops the build where a move would ignore the rules of the struct that it opens.
 //!
 //! gen-cli applies an opened struct's own rules. The derive cannot read them, so it has rustc compare
 //! two lists. The derive on `Size` publishes its rules, such as `width: rename`. The derive on a parent
@@ -57,7 +57,7 @@ pub fn publish(
     })
 }
 
-/// A constant for each opened own struct, which fails to evaluate if a rule would be passed over.
+/// A constant for each opened own struct, which fails to evaluate if a rule would be ignored.
 pub fn check(item: &syn::DeriveInput, pairing: &TypePairing, runtime: &syn::Path) -> TokenStream {
     let mut checks = Vec::new();
     for arm in &pairing.arms {
@@ -101,6 +101,7 @@ fn is_known_outside_impl(ty: &Code, item: &syn::DeriveInput) -> bool {
 }
 
 /// The rules that gen-cli would take from the struct `opened`, since the parent does not override them.
+/// The struct's rules are not known here, so this tries each key that it might have on each field.
 fn rules_that_would_matter(arm: &Arm, opened: NodeId) -> Vec<String> {
     let tree = &arm.trees.own;
     let lowering = Lowering::new(arm, Direction::ToPeer);
@@ -141,9 +142,22 @@ fn rules_that_would_matter(arm: &Arm, opened: NodeId) -> Vec<String> {
     labels
 }
 
+/// Names a rule on both lists. Every key is spelled out, so that a new one stops the build here:
+/// unless [`rules_that_would_matter`] tries it, a parent's derive silently ignores it.
 fn label(path: &FieldPath, key: &Key) -> String {
     match key {
         Key::Default(Some(_)) => format!("{path}: default = ..."),
-        _ => format!("{path}: {}", key.name()),
+        Key::Skip
+        | Key::ByHook
+        | Key::Rename(_)
+        | Key::Default(None)
+        | Key::Required
+        | Key::OmitEmpty
+        | Key::With(_)
+        | Key::Keyed(_)
+        | Key::Lossy
+        | Key::Fallback(_)
+        | Key::SkipPeer(_)
+        | Key::ByHookPeer => format!("{path}: {}", key.name()),
     }
 }

@@ -247,7 +247,7 @@ impl<'a> Walker<'a> {
         let id = destination.field;
         let node = &self.walk.tree[id];
         let path = self.records.full_path(Side::Own, &node.path);
-        if let Some(key) = node.rules.keys().find(|key| needs_whole_value(key)) {
+        if let Some(key) = node.rules.keys().find(|key| !fits_opened_struct(key)) {
             let message = format!(
                 "this `{}` cannot apply to `{path}`, because a move opens that struct",
                 key.name()
@@ -275,9 +275,9 @@ impl<'a> Walker<'a> {
     }
 }
 
-/// Whether the key makes no sense on a struct that is converted field by field.
-fn needs_whole_value(key: &Key) -> bool {
-    !matches!(
+/// Whether the key makes sense on a struct that is converted field by field.
+fn fits_opened_struct(key: &Key) -> bool {
+    matches!(
         key,
         Key::Rename(_) | Key::Default(None) | Key::Required | Key::OmitEmpty
     )

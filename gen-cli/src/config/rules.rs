@@ -31,18 +31,31 @@ const TYPE_KEYS: [&str; 11] = [
     "fields",
     "variants",
 ];
-const FIELD_KEYS: [&str; 9] = [
-    "skip",
-    "by_hook",
-    "rename",
-    "default",
-    "required",
-    "omit_empty",
-    "with",
-    "key",
-    "lossy",
+const FIELD_KEYS: &[(&str, Spelling)] = &[
+    ("skip", Spelling::Flag(Key::Skip)),
+    ("by_hook", Spelling::Flag(Key::ByHook)),
+    ("rename", Spelling::Text(Key::rename)),
+    ("default", Spelling::Default),
+    ("required", Spelling::Flag(Key::Required)),
+    ("omit_empty", Spelling::Flag(Key::OmitEmpty)),
+    ("with", Spelling::Text(adapter)),
+    ("key", Spelling::Text(Key::keyed)),
+    ("lossy", Spelling::Flag(Key::Lossy)),
 ];
-const VARIANT_KEYS: [&str; 2] = ["rename", "fallback"];
+const VARIANT_KEYS: &[(&str, Spelling)] = &[
+    ("rename", Spelling::Text(Key::rename)),
+    ("fallback", Spelling::Text(fallback)),
+];
+
+/// How the value of a field's or a variant's key is written.
+enum Spelling {
+    /// `true`, which stands for this key.
+    Flag(Key),
+    /// A string, which this function reads.
+    Text(fn(&str) -> Result<Key, String>),
+    /// `true`, a number, or an expression in a string.
+    Default,
+}
 
 pub fn read(reader: &mut Reader<'_>, table: &Placed<&DeTable<'_>>) -> RulesTable {
     let mut read = RulesTable::default();
@@ -59,8 +72,8 @@ pub fn read(reader: &mut Reader<'_>, table: &Placed<&DeTable<'_>>) -> RulesTable
             "skip" => read.rules.skip = reader.flag(value),
             "skip_peer" => members.extend(peer_rules(reader, value, skip_peer)),
             "by_hook_peer" => members.extend(peer_rules(reader, value, by_hook_peer)),
-            "fields" => members.extend(member_rules(reader, None, value, &FIELD_KEYS)),
-            "variants" => members.extend(member_rules(reader, None, value, &VARIANT_KEYS)),
+            "fields" => members.extend(member_rules(reader, None, value, FIELD_KEYS)),
+            "variants" => members.extend(member_rules(reader, None, value, VARIANT_KEYS)),
             _ => {
                 reader.unknown(&key, "in `[[convert.rules]]`", &TYPE_KEYS);
                 has_unknown_key = true;
@@ -101,7 +114,7 @@ fn member_rules(
     reader: &mut Reader<'_>,
     at: Option<&Placed<String>>,
     value: &Value<'_>,
-    keys: &[&str],
+    keys: &[(&str, Spelling)],
 ) -> Vec<Rule> {
     let mut rules = Vec::new();
     let expected = "a table of rules, such as `fields.name = { skip = true }`";
@@ -119,36 +132,25 @@ fn member_rules(
                 let path = name.place.with(format!("{}.{}", **at, *name));
                 rules.extend(member_rules(reader, Some(&path), value, keys));
             }
-            Some(at) if !keys.contains(&name) => {
-                reader.unknown(&name, &format!("for `{}`", **at), keys);
-            }
             Some(at) => {
+                let Some((_, spelling)) = keys.iter().find(|(known, _)| *known == *name) else {
+                    let known: Vec<&str> = keys.iter().map(|(known, _)| *known).collect();
+                    reader.unknown(&name, &format!("for `{}`", **at), &known);
+                    continue;
+                };
                 let path = reader.placed(at.place, FieldPath::parse(at));
-                if let (Some(at), Some(key)) = (path, key(reader, &name, value)) {
+                let key = match spelling {
+                    Spelling::Flag(key) => reader.flag(value).map(|_| name.place.with(key.clone())),
+                    Spelling::Text(parse) => reader.parsed(value, parse),
+                    Spelling::Default => default(reader, &name, value),
+                };
+                if let (Some(at), Some(key)) = (path, key) {
                     rules.push(Rule { at, key, shared });
                 }
             }
         }
     }
     rules
-}
-
-/// Reads one of [`FIELD_KEYS`] or [`VARIANT_KEYS`].
-fn key(reader: &mut Reader<'_>, name: &Placed<&str>, value: &Value<'_>) -> Option<Placed<Key>> {
-    let flag = match **name {
-        "rename" => return reader.parsed(value, Key::rename),
-        "key" => return reader.parsed(value, Key::keyed),
-        "with" => return reader.parsed(value, adapter),
-        "fallback" => return reader.parsed(value, |text| expression(text).map(Key::Fallback)),
-        "default" => return default(reader, name, value),
-        "skip" => Key::Skip,
-        "by_hook" => Key::ByHook,
-        "required" => Key::Required,
-        "omit_empty" => Key::OmitEmpty,
-        "lossy" => Key::Lossy,
-        _ => return None,
-    };
-    reader.flag(value).map(|_| name.place.with(flag))
 }
 
 fn default(reader: &mut Reader<'_>, name: &Placed<&str>, value: &Value<'_>) -> Option<Placed<Key>> {
@@ -181,6 +183,10 @@ fn default(reader: &mut Reader<'_>, name: &Placed<&str>, value: &Value<'_>) -> O
 fn adapter(text: &str) -> Result<Key, String> {
     let ty: syn::Type = parse_rust("a type", text)?;
     Ok(Key::With(Code::new(&ty)))
+}
+
+fn fallback(text: &str) -> Result<Key, String> {
+    expression(text).map(Key::Fallback)
 }
 
 /// A long integer with the separators that clippy asks for, which the TOML parser drops.

@@ -73,11 +73,19 @@ struct FieldValue {
 }
 
 impl FieldValue {
-    /// The value after a step that has put `tokens` around it.
-    fn followed_by(&self, tokens: TokenStream, may_be_absent: bool) -> Self {
+    /// The value after a step that has put `tokens` around it, and cannot fail.
+    fn now_present(&self, tokens: TokenStream) -> Self {
         Self {
             code: Expression::containing(tokens, [&self.code]),
-            may_be_absent,
+            may_be_absent: false,
+        }
+    }
+
+    /// Like [`Self::now_present`], where `tokens` give an `Option`.
+    fn now_maybe_absent(&self, tokens: TokenStream) -> Self {
+        Self {
+            may_be_absent: true,
+            ..self.now_present(tokens)
         }
     }
 }
@@ -187,10 +195,10 @@ impl ArmPrinter<'_, '_, '_, '_> {
             value = match step {
                 // Taking the source apart has unwrapped it, and the last two stand in the literal.
                 Step::Unwrap | Step::Fill(_) | Step::Wrap => continue,
-                Step::Refill => value.followed_by(quote!(#code.unwrap_or_default()), false),
+                Step::Refill => value.now_present(quote!(#code.unwrap_or_default())),
                 Step::Convert(conversion) => self.convert(link, conversion, value),
                 Step::UnwrapResult if value.may_be_absent => {
-                    value.followed_by(quote!(#code.flatten()), true)
+                    value.now_maybe_absent(quote!(#code.flatten()))
                 }
                 Step::UnwrapResult => FieldValue {
                     may_be_absent: true,
@@ -199,7 +207,7 @@ impl ArmPrinter<'_, '_, '_, '_> {
                 Step::OmitEmpty => {
                     self.printer.imports.runtime("Absence");
                     let option = as_option(&value);
-                    value.followed_by(quote!(#option.omit_empty()), true)
+                    value.now_maybe_absent(quote!(#option.omit_empty()))
                 }
             };
         }

@@ -59,13 +59,9 @@ pub fn peer_entry(at: &FieldPath, key: &Key) -> String {
 }
 
 fn value(key: &Key) -> String {
-    match key {
-        Key::Rename(path) => string(&path.to_string()),
-        Key::Keyed(field) => string(field),
-        Key::Default(Some(code)) | Key::With(code) | Key::Fallback(code) => {
-            string(&code.to_string())
-        }
-        _ => "true".to_owned(),
+    match key.value() {
+        Some(text) => string(&text),
+        None => "true".to_owned(),
     }
 }
 

@@ -5,6 +5,8 @@ use convgen_engine::side::{Pair, Side};
 use convgen_engine::syntax::Code;
 
 /// One thing that happens to a value. The engine's `Step` says what each means.
+///
+/// A field's steps come in the order of these variants, and at most one is a `Fill` or a `Wrap`.
 #[derive(Debug)]
 pub enum Step {
     /// The source's `Option` is taken off.
