@@ -190,6 +190,8 @@ impl ArmPrinter<'_, '_, '_, '_> {
             code: Expression::of_variable(&variable),
             may_be_absent: self.may_be_absent(ends[direction.source()]),
         };
+        // A hook or an adapter may have many result types, and `is_some` needs to know which.
+        let mut annotation = None;
         for step in &self.transfers[link].steps {
             let code = &value.code;
             value = match step {
@@ -200,10 +202,13 @@ impl ArmPrinter<'_, '_, '_, '_> {
                 Step::UnwrapResult if value.may_be_absent => {
                     value.now_maybe_absent(quote!(#code.flatten()))
                 }
-                Step::UnwrapResult => FieldValue {
-                    may_be_absent: true,
-                    ..value
-                },
+                Step::UnwrapResult => {
+                    annotation = Some(quote!(: Option<_>));
+                    FieldValue {
+                        may_be_absent: true,
+                        ..value
+                    }
+                }
                 Step::OmitEmpty => {
                     self.printer.imports.runtime("Absence");
                     let option = as_option(&value);
@@ -215,7 +220,8 @@ impl ArmPrinter<'_, '_, '_, '_> {
         let is_in_optional_struct = parents.any(|parent| self.target[parent].field.ty.is_option());
         if value.may_be_absent && is_in_optional_struct && value.code.variable.is_none() {
             let code = std::mem::replace(&mut value.code, Expression::of_variable(&variable));
-            self.statements.extend(quote!(let #variable = #code;));
+            self.statements
+                .extend(quote!(let #variable #annotation = #code;));
         }
         value
     }

@@ -210,3 +210,30 @@ fn two_foreign_types_get_a_scope_from_the_output() {
     );
     assert_snapshot!(sandbox.compile());
 }
+
+#[test]
+fn an_adapter_with_many_result_types_decides_whether_a_parent_is_built() {
+    let sandbox = api(
+        "pub struct Spec { pub size: u8 }",
+        "
+        pub struct Spec { pub limits: Option<Limits> }
+        pub struct Limits { pub size: Option<u8> }
+        ",
+    )
+    .rules(
+        "Spec",
+        r#"fields.size = { rename = "limits.size", with = "crate::Reset" }"#,
+    )
+    .code(
+        "
+        pub struct Reset;
+        impl<Own: Default, Peer: Default> convgen::Adapter<Own, Peer> for Reset {
+            fn to_peer(_: Own, (): &()) -> Result<Peer, convgen::Error> { Ok(Peer::default()) }
+            fn from_peer(_: Peer, (): &()) -> Result<Own, convgen::Error> { Ok(Own::default()) }
+        }
+        ",
+    )
+    .rules("Spec", r#"only = "to_peer""#);
+    let output = sandbox.compile();
+    assert!(output.contains("if size.is_some()"), "{output}");
+}
