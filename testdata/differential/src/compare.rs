@@ -1,7 +1,10 @@
 //! Decides whether the two front ends agree on a case, and shows how they do not.
 
 use crate::case::{Case, FrontEnd, Side};
-use crate::exceptions::{another_field_fails_first, only_rustc_checks_the_users_code};
+use crate::exceptions::{
+    another_field_fails_first, only_gen_cli_checks_an_unused_fallback,
+    only_rustc_checks_the_users_code,
+};
 use crate::front_ends::{Outcome, Trial, rendered};
 use crate::print::{rust, toml};
 
@@ -38,6 +41,11 @@ pub fn difference(trial: &Trial) -> Option<String> {
         }
         (Outcome::Refused(errors), Outcome::Ran(_)) => {
             Some(format!("only the derive refuses: {}", headline(errors)))
+        }
+        (Outcome::Ran(_), Outcome::Refused(errors))
+            if only_gen_cli_checks_an_unused_fallback(case, errors) =>
+        {
+            None
         }
         (Outcome::Ran(_), Outcome::Refused(errors)) => {
             Some(format!("only gen-cli refuses: {}", headline(errors)))

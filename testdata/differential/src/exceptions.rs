@@ -23,6 +23,26 @@ pub fn only_rustc_checks_the_users_code(case: &Case, errors: &[Diagnostic]) -> b
     lines.any(|line| users_code.iter().any(|code| line.text.contains(code)))
 }
 
+/// With `only = "from_peer"` no code uses an own variant's `fallback`. gen-cli sees the peer, and
+/// still refuses one that names no variant there. The derive cannot begin to, since that would stop
+/// programs that build and convert correctly.
+pub fn only_gen_cli_checks_an_unused_fallback(case: &Case, errors: &str) -> bool {
+    let mut endings = Vec::new();
+    for rule in case.rules() {
+        if let ("fallback", Value::Code(name)) = (rule.key, &rule.value) {
+            endings.push(format!("has no variant `{name}`"));
+        }
+    }
+    let headlines: Vec<&str> = errors
+        .lines()
+        .filter(|line| line.starts_with("error"))
+        .collect();
+    let is_about_a_fallback = |line: &&str| endings.iter().any(|ending| line.ends_with(ending));
+    case.only == Some("from_peer")
+        && !headlines.is_empty()
+        && headlines.iter().all(is_about_a_fallback)
+}
+
 /// If two fields of a value are bad, the error is that of whichever converts first. gen-cli goes
 /// by the order of the target's fields, which the derive cannot see.
 ///

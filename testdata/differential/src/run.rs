@@ -101,6 +101,10 @@ impl Tally {
             self.report.refused += 1;
             return;
         };
+        // One of the exceptions, which counts as neither.
+        if !matches!(trial.gen_cli, Outcome::Ran(_)) {
+            return;
+        }
         self.report.accepted += 1;
         if lines.iter().any(|line| line.contains(ERROR_MARK)) {
             self.report.failed_on_a_value += 1;
